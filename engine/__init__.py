@@ -1,0 +1,1 @@
+"""Pure functions on frozen data. Every number that ReStock shows is made here."""

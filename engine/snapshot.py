@@ -1,0 +1,185 @@
+"""The snapshot: everything that one assessment may know, frozen. Times are local to the branch."""
+
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field, NaiveDatetime
+
+from engine.values import LARGEST, Amount, Frozen, Id, Named, PositiveAmount, Share
+
+Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
+
+# Sales only ever feed the forecast's float kernels, and a large kitchen has half a million of them.
+Sold = Annotated[float, Field(ge=0, le=LARGEST)]
+Uplift = Annotated[Decimal, Field(ge=-1, le=100)]
+
+
+class Ingredient(Named):
+    unit: str
+    shelf_life_days: int = Field(ge=1, le=36500)
+    """The days on which it can be used, the day of arrival included."""
+
+
+class Dish(Named):
+    price: Amount | None = None
+    recipe: dict[Id, Amount] = {}
+    service_level: Annotated[Decimal, Field(gt=0, lt=1)] | None = None
+    """The least chance, on each day, of not running out."""
+    expected_daily: Amount | None = None
+    """For a new dish, "about 15 a day". Real sales take over."""
+    like: Id | None = None
+    """For a new dish, the dish that it should sell like. Real sales take over."""
+    first_day: date | None = None
+    """Its first day on the menu. Earlier days say nothing about it and hold no demand for it."""
+
+
+class Supplier(Named):
+    delivery_days: tuple[Weekday, ...]
+    lead_days: int = Field(ge=0, le=365)
+    cutoff: time
+    closed: tuple[date, ...] = ()
+    delivery_fee: Amount = Decimal(0)
+    emergency_fee: Amount = Decimal(0)
+    minimum_order: Amount = Decimal(0)
+    approved: bool = True
+    add_ons: bool = False
+
+
+class Offer(Frozen):
+    id: Id
+    supplier: Id
+    ingredient: Id
+    pack_size: PositiveAmount
+    pack_price: Amount
+    min_packs: int = Field(default=1, ge=0, le=LARGEST)
+    max_packs: int | None = Field(default=None, ge=0, le=LARGEST)
+
+
+class Lot(Frozen):
+    ingredient: Id
+    quantity: Amount | None
+    """None is unknown, which is never zero."""
+    use_by: date | None = None
+    estimated: bool = False
+    """The quantity was worked out from the books since the last count."""
+
+
+class Commitment(Frozen):
+    ingredient: Id
+    quantity: Amount
+    arrives: date
+    supplier: Id | None = None
+    use_by: date | None = None
+
+
+class Order(Frozen):
+    """One line of a plan."""
+
+    offer: Id
+    packs: int = Field(ge=1, le=LARGEST)
+    arrives: date
+    order_by: NaiveDatetime | None = None
+
+
+class FixedLine(Frozen):
+    """A manager's edit: exactly these packs arrive that day, and no other offer of the ingredient. 0 drops it."""
+
+    offer: Id
+    packs: int = Field(ge=0, le=LARGEST)
+    arrives: date
+
+
+class Promotion(Frozen):
+    """Scales its dishes (all, if none is named). Past days under the same `name` teach the real uplift."""
+
+    name: Id
+    first_day: date
+    last_day: date
+    dishes: tuple[Id, ...] = ()
+    uplift: Uplift
+    """0.3 is 30% more."""
+
+
+class Event(Frozen):
+    """One unusual day, such as "Saturday +30%"."""
+
+    day: date
+    uplift: Uplift
+
+
+class Booking(Frozen):
+    """Portions that are certain. Past bookings are taken out of the sales that the forecast learns from."""
+
+    day: date
+    portions: dict[Id, Amount]
+    replaces_trade: bool = False
+
+
+class PartDay(Frozen):
+    """What has been sold so far on `start`. The lots are already net of it."""
+
+    share: Share
+    """How much of the day's service it covers."""
+    portions: dict[Id, Amount]
+
+
+class Holidays(Frozen):
+    country: str
+    subdivision: str | None = None
+
+
+class StorageLimit(Named):
+    """A fridge or shelf. What it holds after any day's deliveries must fit."""
+
+    capacity: Amount
+    space: dict[Id, PositiveAmount]
+    """Ingredient to the capacity that one unit of it takes."""
+
+
+class Policy(Frozen):
+    objective: Literal["economic", "cash"] = "economic"
+    time_limit_s: Amount | None = None
+    keep_within: Share = Decimal("0.02")
+    """A valid current plan stands unless the best one is cheaper by more than this share."""
+    budget: Amount | None = None
+    """The most new cash that the firm lines may take."""
+
+
+class Snapshot(Frozen):
+    format: Literal[1] = 1
+    now: NaiveDatetime
+    next_run: NaiveDatetime | None = None
+    start: date
+    days: int = Field(ge=1, le=366)
+    closed: tuple[date, ...] = ()
+    ingredients: tuple[Ingredient, ...] = ()
+    dishes: tuple[Dish, ...] = ()
+    suppliers: tuple[Supplier, ...] = ()
+    offers: tuple[Offer, ...] = ()
+    lots: tuple[Lot, ...] = ()
+    commitments: tuple[Commitment, ...] = ()
+    sales: dict[date, dict[str, Sold]] = {}
+    sold_out: dict[date, tuple[str, ...]] = {}
+    demand: dict[date, dict[Id, Amount]] = {}
+    part_day: PartDay | None = None
+    holidays: Holidays | None = None
+    promotions: tuple[Promotion, ...] = ()
+    events: tuple[Event, ...] = ()
+    bookings: tuple[Booking, ...] = ()
+    storage: tuple[StorageLimit, ...] = ()
+    pins: dict[Id, Id] = {}
+    """Ingredient to the only supplier that it may be bought from."""
+    fixed: tuple[FixedLine, ...] = ()
+    current_plan: tuple[Order, ...] = ()
+    policy: Policy = Policy()
+
+    @property
+    def window(self) -> tuple[date, ...]:
+        return tuple(self.start + timedelta(days=k) for k in range(self.days))
+
+    @property
+    def firm_before(self) -> datetime:
+        """A line that must be placed before this moment cannot wait for the next plan."""
+        return self.next_run or self.now + timedelta(hours=24)

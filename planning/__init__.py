@@ -1,0 +1,1 @@
+"""The Django apps: the only code that writes business data."""

@@ -1,0 +1,1 @@
+"""The outside of ReStock: settings, servers, the command line and the pages."""
