@@ -1,0 +1,1 @@
+"""The searches that choose what to buy, from whom, for which delivery."""

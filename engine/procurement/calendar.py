@@ -1,0 +1,58 @@
+"""The deliveries that can still be ordered, and what each one costs."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+
+from engine.snapshot import WEEKDAYS, Snapshot, Supplier
+
+FREE = Decimal(0)
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """One supplier's delivery on one day. An add-on joins a committed delivery, so it has no fee or minimum."""
+
+    supplier: str
+    arrives: date
+    order_by: datetime
+    firm: bool
+    add_on: bool
+    delivery_fee: Decimal
+    emergency_fee: Decimal
+    minimum: Decimal
+
+    @property
+    def fee(self) -> Decimal:
+        return self.delivery_fee + self.emergency_fee
+
+
+class Calendar:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._committed = {(due.supplier, due.arrives) for due in snapshot.commitments if due.quantity}
+
+    def terms(self, supplier: Supplier, arrives: date) -> Slot:
+        """The terms of a delivery on that day, whether or not it can still be ordered."""
+        order_by = datetime.combine(arrives - timedelta(days=supplier.lead_days), supplier.cutoff)
+        add_on = supplier.add_ons and (supplier.id, arrives) in self._committed
+        same_day = arrives == self._snapshot.now.date()
+        return Slot(
+            supplier=supplier.id,
+            arrives=arrives,
+            order_by=order_by,
+            firm=order_by < self._snapshot.firm_before,
+            add_on=add_on,
+            delivery_fee=FREE if add_on else supplier.delivery_fee,
+            emergency_fee=supplier.emergency_fee if same_day and not add_on else FREE,
+            minimum=FREE if add_on else supplier.minimum_order,
+        )
+
+    def slots(self, supplier: Supplier) -> tuple[Slot, ...]:
+        """The supplier's deliveries in the window whose cut-off has not passed, earliest first."""
+        days = [
+            day
+            for day in self._snapshot.window
+            if WEEKDAYS[day.weekday()] in supplier.delivery_days and day not in supplier.closed
+        ]
+        return tuple(slot for day in days if (slot := self.terms(supplier, day)).order_by >= self._snapshot.now)

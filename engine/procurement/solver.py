@@ -1,0 +1,66 @@
+"""HiGHS through PuLP, with the status that HiGHS itself reports. PuLP calls a timed-out incumbent optimal."""
+
+import math
+import time
+from dataclasses import dataclass
+from enum import StrEnum
+
+import pulp
+
+FEASIBLE_SOLUTION = 2  # HiGHS's kSolutionStatusFeasible
+
+
+class Status(StrEnum):
+    COMPLETE = "complete"
+    """Proved best, within the gap asked for."""
+    STOPPED = "stopped"
+    """A time or node limit came first."""
+    INFEASIBLE = "infeasible"
+    """Proved to have no solution."""
+
+
+@dataclass(frozen=True, slots=True)
+class Solution:
+    status: Status
+    found: bool
+    """Whether the variables hold a feasible solution. They hold numbers either way."""
+    gap: float | None = None
+
+
+class _Highs(pulp.HiGHS):  # type: ignore[misc]
+    def callSolver(self, lp: pulp.LpProblem) -> None:  # noqa: N802
+        started = [variable for variable in lp.variables() if variable.varValue is not None]
+        if started:
+            indices, values = [v.index for v in started], [v.varValue for v in started]
+            lp.solverModel.setSolution(len(started), indices, values)
+        super().callSolver(lp)
+
+    def findSolutionValues(self, lp: pulp.LpProblem) -> tuple[int, int]:  # noqa: N802
+        try:
+            status, solution = super().findSolutionValues(lp)
+        except KeyError:  # PuLP has no name for the node limit; the values are already copied
+            return pulp.LpStatusNotSolved, pulp.LpSolutionNoSolutionFound
+        return status, solution
+
+
+def solve(
+    model: pulp.LpProblem, *, deadline: float, gap: float = 0.0, nodes: int | None = None, **options: float | str
+) -> Solution:
+    """Solve on one thread, so that only the clock can change the result.
+
+    `deadline` is on `time.monotonic()`. Values that the variables already hold are the starting point.
+    `options` go to HiGHS under its own names. The objective must be bounded.
+    """
+    seconds = deadline - time.monotonic()
+    if seconds <= 0:
+        return Solution(Status.STOPPED, found=False)
+    if nodes is not None:
+        options["mip_max_nodes"] = nodes
+    model.solve(_Highs(msg=False, threads=1, timeLimit=seconds, gapRel=gap, **options))
+    status, info = model.solverModel.getModelStatus().name, model.solverModel.getInfo()
+    proved_gap = info.mip_gap if math.isfinite(info.mip_gap) else None
+    if status in ("kOptimal", "kModelEmpty"):
+        return Solution(Status.COMPLETE, found=True, gap=proved_gap or 0.0)
+    if status in ("kInfeasible", "kUnboundedOrInfeasible"):
+        return Solution(Status.INFEASIBLE, found=False)
+    return Solution(Status.STOPPED, found=info.primal_solution_status == FEASIBLE_SOLUTION, gap=proved_gap)

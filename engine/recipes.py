@@ -1,0 +1,78 @@
+"""From portions of dishes to quantities of ingredients, and which of those are unknown."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Self
+
+from engine.answer import Unplanned
+from engine.forecast import Forecast
+from engine.snapshot import Ingredient, Snapshot
+from engine.wording import listed
+
+
+@dataclass(frozen=True)
+class Requirements:
+    portions: dict[str, tuple[Decimal, ...]]
+    """Dish to its expected portions on each day of the window."""
+    users: dict[str, dict[str, Decimal]]
+    """Ingredient to the dishes that take it, and how much a portion."""
+    need: dict[str, tuple[Decimal, ...]]
+    """Ingredient to its expected use on each day. Only ingredients whose stock and demand are known."""
+    unplanned: tuple[Unplanned, ...]
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, forecast: Forecast) -> Self:
+        portions = expected_portions(forecast)
+        users: dict[str, dict[str, Decimal]] = {ingredient.id: {} for ingredient in snapshot.ingredients}
+        for dish in snapshot.dishes:
+            for ingredient, quantity in dish.recipe.items():
+                if quantity:
+                    users[ingredient][dish.id] = quantity
+        unplanned = _unplanned(snapshot, forecast)
+        unknown = {entry.ingredient for entry in unplanned}
+        need = {
+            ingredient: _daily_use(dishes, portions, snapshot.days)
+            for ingredient, dishes in users.items()
+            if ingredient not in unknown
+        }
+        return cls(portions, users, need, unplanned)
+
+
+def expected_portions(forecast: Forecast) -> dict[str, tuple[Decimal, ...]]:
+    """The forecast's means as decimals. Twelve digits keep a stated figure exact and drop binary noise."""
+    means = (forecast.mean * forecast.known).T.tolist()
+    return {
+        dish: tuple(Decimal(f"{mean:.12g}") for mean in days) for dish, days in zip(forecast.dishes, means, strict=True)
+    }
+
+
+def _daily_use(dishes: dict[str, Decimal], portions: dict[str, tuple[Decimal, ...]], days: int) -> tuple[Decimal, ...]:
+    use = [Decimal(0)] * days
+    for dish, quantity in dishes.items():
+        use = [total + quantity * served for total, served in zip(use, portions[dish], strict=True)]
+    return tuple(use)
+
+
+def _unplanned(snapshot: Snapshot, forecast: Forecast) -> tuple[Unplanned, ...]:
+    known = dict(zip(forecast.dishes, forecast.known.all(axis=0).tolist(), strict=True))
+    unforecast: dict[str, dict[str, str]] = defaultdict(dict)
+    for dish in snapshot.dishes:
+        for used, quantity in dish.recipe.items():
+            if quantity and not known[dish.id]:
+                unforecast[used][dish.id] = dish.label
+    uncounted = {lot.ingredient for lot in snapshot.lots if lot.quantity is None}
+    entries = []
+    for ingredient in snapshot.ingredients:
+        if ingredient.id in uncounted:
+            entries.append(
+                Unplanned(ingredient=ingredient.id, cause="unknown_stock", remedy=f"Count {ingredient.label}.")
+            )
+        elif ingredient.id in unforecast:
+            entries.append(_unknown_demand(ingredient, unforecast[ingredient.id]))
+    return tuple(entries)
+
+
+def _unknown_demand(ingredient: Ingredient, dishes: dict[str, str]) -> Unplanned:
+    remedy = f"Enter past sales of {listed(dishes.values())}, or say about how many sell in a day."
+    return Unplanned(ingredient=ingredient.id, cause="unknown_demand", dishes=tuple(dishes), remedy=remedy)

@@ -1,0 +1,38 @@
+"""Figures, days and lists as a message says them."""
+
+from collections.abc import Iterable
+from datetime import date, datetime
+from decimal import Context, Decimal
+
+THREE_DIGITS = Context(prec=3)
+MOST_LISTED = 5
+
+
+def figure(value: Decimal) -> str:
+    """Three decimals at most, but a pinch of saffron never reads as zero."""
+    rounded = THREE_DIGITS.plus(value) if abs(value) < Decimal("0.1") else round(value, 3)
+    return f"{rounded.normalize():f}"
+
+
+def amount(value: Decimal, unit: str) -> str:
+    return f"{figure(value)} {unit}".rstrip()
+
+
+def money(value: Decimal) -> str:
+    """Two decimals, and more only where the price has them."""
+    return f"{value:.2f}" if value == round(value, 2) else f"{value.normalize():f}"
+
+
+def weekday(day: date) -> str:
+    return f"{day:%A} {day.day} {day:%B}"
+
+
+def moment(when: datetime) -> str:
+    return f"{when:%H:%M} on {weekday(when.date())}"
+
+
+def listed(names: Iterable[str]) -> str:
+    every = list(names)
+    if len(every) > MOST_LISTED:
+        every[MOST_LISTED - 1 :] = [f"{len(every) - MOST_LISTED + 1} others"]
+    return " and ".join(filter(None, [", ".join(every[:-1]), *every[-1:]]))
