@@ -1,0 +1,59 @@
+"""Who may do what, branch by branch."""
+
+from enum import Enum
+
+from django.db.models import QuerySet
+
+from planning.branches.errors import NotAllowedError
+from planning.branches.models import Branch, Membership, Role, User
+
+
+class Right(Enum):
+    READ = "see this branch"
+    RECORD = "record counts, sales, waste and deliveries"
+    MANAGE = "approve plans, send orders and edit the catalogue"
+    OWN = "manage people and policy"
+
+
+RIGHTS = {
+    Role.AUDITOR: {Right.READ},
+    Role.STAFF: {Right.READ, Right.RECORD},
+    Role.MANAGER: {Right.READ, Right.RECORD, Right.MANAGE},
+    Role.OWNER: set(Right),
+}
+
+
+def role_of(user: User, branch: Branch) -> Role | None:
+    """A superuser owns every branch."""
+    if not user.is_active:
+        return None
+    if user.is_superuser:
+        return Role.OWNER
+    role = Membership.objects.filter(user=user, branch=branch).values_list("role", flat=True).first()
+    return Role(role) if role else None
+
+
+def rights_of(user: User, branch: Branch) -> set[Right]:
+    role = role_of(user, branch)
+    return RIGHTS[role] if role else set()
+
+
+def require(user: User, branch: Branch, right: Right) -> None:
+    if right not in rights_of(user, branch):
+        raise NotAllowedError(f"Your role at {branch} does not let you {right.value}. Ask an owner.")
+
+
+def branches_of(user: User, right: Right = Right.READ) -> QuerySet[Branch]:
+    if not user.is_active:
+        return Branch.objects.none()
+    if user.is_superuser:
+        return Branch.objects.all()
+    return Branch.objects.filter(memberships__user=user, memberships__role__in=_roles_with(right))
+
+
+def people_with(branch: Branch, right: Right) -> QuerySet[User]:
+    return User.objects.filter(is_active=True, memberships__branch=branch, memberships__role__in=_roles_with(right))
+
+
+def _roles_with(right: Right) -> list[Role]:
+    return [role for role, rights in RIGHTS.items() if right in rights]

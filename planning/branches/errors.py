@@ -1,0 +1,15 @@
+"""The ways in which a service says no. Each message is fit to show to the user."""
+
+from django.core.exceptions import PermissionDenied
+
+
+class RefusedError(Exception):
+    """The request cannot be carried out as it stands, and nothing was changed."""
+
+
+class ConflictError(RefusedError):
+    """The request rests on something that has changed since the user saw it."""
+
+
+class NotAllowedError(PermissionDenied):
+    """The user's role at this branch does not cover the request."""

@@ -1,0 +1,39 @@
+"""Numbers and dates as a kitchen writes them."""
+
+from collections.abc import Iterable
+from datetime import date
+from decimal import ROUND_HALF_UP, Decimal
+
+from babel.numbers import get_currency_precision, get_currency_symbol
+
+# The locale data spells these out as codes, though everyone who pays in them knows the sign.
+SIGNS = {"SGD": "S$", "MYR": "RM"}
+
+
+def plain(number: Decimal | int) -> str:
+    """Without trailing zeros or an exponent."""
+    return f"{Decimal(number).normalize():f}"
+
+
+def amount(quantity: Decimal | int, unit: str) -> str:
+    """To the gram, or finer where that would round a real quantity to nothing."""
+    rounded = Decimal(quantity).quantize(Decimal("0.001"), ROUND_HALF_UP)
+    return f"{plain(rounded or abs(quantity))} {unit}"
+
+
+def money(value: Decimal | int, currency: str) -> str:
+    sign = SIGNS.get(currency) or get_currency_symbol(currency, "en")
+    rounded = Decimal(value).quantize(Decimal(10) ** -get_currency_precision(currency), ROUND_HALF_UP)
+    return f"{'−' if rounded < 0 else ''}{sign}{' ' if sign == currency else ''}{abs(rounded):,f}"
+
+
+def short_day(day: date) -> str:
+    return f"{day:%a} {day.day} {day:%b}"
+
+
+def some_of(names: Iterable[object], most: int = 3) -> str:
+    """Such as "rice, eggs, oil and 4 more"."""
+    texts = [str(name) for name in names]
+    if len(texts) > most + 1:
+        texts[most:] = [f"{len(texts) - most} more"]
+    return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))

@@ -1,0 +1,1 @@
+"""Ingredients, dishes, recipes, suppliers and offers, which all branches share."""

@@ -1,0 +1,193 @@
+from datetime import time
+from decimal import Decimal
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models.functions import Lower
+
+from planning.branches.append_only import AppendOnly
+from planning.branches.fields import QUANTITY_STEP, WeekdaysField, money_field, quantity_field
+from planning.branches.models import Branch
+from planning.branches.wording import amount, short_day
+
+
+class Entry(models.Model):
+    """Facts refer to catalogue entries for ever, so an entry is retired and never deleted."""
+
+    name = models.CharField(max_length=150)
+
+    class Meta:
+        abstract = True
+        ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(
+                Lower("name"), name="%(class)s_name_is_unique", violation_error_message="That name is already in use."
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Ingredient(Entry):
+    unit = models.CharField(max_length=20, help_text="What it is counted and cooked in, such as kg, L or each.")
+    shelf_life_days = models.PositiveIntegerField(
+        validators=[MinValueValidator(1), MaxValueValidator(3650)],
+        help_text="The days on which it can be used, the day of delivery included.",
+    )
+    active = models.BooleanField("in use", default=True)
+
+
+class Dish(Entry):
+    price = money_field()
+    active = models.BooleanField("on the menu", default=True)
+    service_level = models.PositiveSmallIntegerField(
+        "never run out",
+        null=True,
+        blank=True,
+        choices=[(90, "9 days in 10"), (95, "19 days in 20"), (99, "99 days in 100")],
+        help_text="Leave empty to weigh waste against lost sales.",
+    )
+    first_day = models.DateField(null=True, blank=True, help_text="For a new dish: its first day on the menu.")
+    expected_daily = quantity_field(
+        verbose_name="about this many a day", null=True, blank=True, help_text="For a new dish, until sales take over."
+    )
+    like = models.ForeignKey(
+        "self",
+        models.PROTECT,
+        verbose_name="sells like",
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="For a new dish, until sales take over.",
+    )
+
+    class Meta(Entry.Meta):
+        verbose_name_plural = "dishes"
+
+    def clean(self) -> None:
+        if self.like and (self.like == self or self.like.like_id):
+            raise ValidationError({"like": "Choose another dish, with sales of its own."})
+        if self.like and self.expected_daily is not None:
+            raise ValidationError({"like": "Give either a number a day or a dish that it sells like."})
+
+
+class Recipe(AppendOnly):
+    """One version of a dish's recipe. The first also covers every day before it."""
+
+    dish = models.ForeignKey(Dish, models.PROTECT, related_name="recipes")
+    effective_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.dish} from {short_day(self.effective_at)}"
+
+
+class RecipeLine(AppendOnly):
+    recipe = models.ForeignKey(Recipe, models.PROTECT, related_name="lines")
+    ingredient = models.ForeignKey(Ingredient, models.PROTECT, related_name="recipe_lines")
+    quantity = quantity_field(least=QUANTITY_STEP, help_text="For one portion.")
+
+    def __str__(self) -> str:
+        return f"{amount(self.quantity, self.ingredient.unit)} {self.ingredient}"
+
+
+class Supplier(Entry):
+    email = models.EmailField(blank=True, help_text="Where orders are sent.")
+    phone = models.CharField(max_length=40, blank=True)
+    account_number = models.CharField("our account number", max_length=60, blank=True)
+    delivery_days = WeekdaysField(default=list)
+    lead_days = models.PositiveSmallIntegerField(
+        default=1, validators=[MaxValueValidator(60)], help_text="0 is the same day, 1 the next day."
+    )
+    cutoff = models.TimeField("cut-off", default=time(15))
+    delivery_fee = money_field(default=Decimal(0))
+    emergency_fee = money_field(default=Decimal(0), help_text="Added for a delivery on the day of the order.")
+    minimum_order = money_field(default=Decimal(0))
+    add_ons = models.BooleanField(
+        "takes add-ons", default=False, help_text="Lines can join a sent order with no second fee or minimum."
+    )
+    approved = models.BooleanField(default=True, help_text="Plans buy only from approved suppliers.")
+    note = models.TextField(blank=True)
+
+
+class Closure(models.Model):
+    """Days on which a supplier does not deliver."""
+
+    supplier = models.ForeignKey(Supplier, models.PROTECT, related_name="closures")
+    first_day = models.DateField()
+    last_day = models.DateField()
+
+    class Meta:
+        ordering = ["first_day"]
+
+    def __str__(self) -> str:
+        return f"{self.supplier}, {short_day(self.first_day)} to {short_day(self.last_day)}"
+
+    def clean(self) -> None:
+        if self.first_day and self.last_day and self.last_day < self.first_day:
+            raise ValidationError({"last_day": "The last day comes before the first."})
+
+
+class Offer(models.Model):
+    """One pack of one ingredient from one supplier."""
+
+    supplier = models.ForeignKey(Supplier, models.PROTECT, related_name="offers")
+    ingredient = models.ForeignKey(Ingredient, models.PROTECT, related_name="offers")
+    code = models.CharField("supplier's code", max_length=60, blank=True)
+    pack_name = models.CharField(max_length=60, blank=True, help_text="Such as case, tray or 6 × 2.5 kg.")
+    pack_size = quantity_field(least=QUANTITY_STEP, help_text="In the ingredient's unit.")
+    pack_price = money_field()
+    catch_weight = models.BooleanField(default=False, help_text="Packs vary, and are billed by their real weight.")
+    min_packs = models.PositiveIntegerField(default=1, validators=[MinValueValidator(1), MaxValueValidator(10**6)])
+    max_packs = models.PositiveIntegerField(
+        null=True, blank=True, validators=[MaxValueValidator(10**6)], help_text="In one delivery. Empty is no limit."
+    )
+    available = models.BooleanField(default=True)
+
+    class Meta:
+        ordering = ["ingredient__name", "supplier__name", "pack_size"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["supplier", "ingredient", "pack_size", "code"],
+                name="offer_is_unique",
+                violation_error_message="The supplier already offers this pack.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.ingredient}, {amount(self.pack_size, self.ingredient.unit)} from {self.supplier}"
+
+    def clean(self) -> None:
+        if self.max_packs and self.min_packs and self.max_packs < self.min_packs:
+            raise ValidationError({"max_packs": "The most packs cannot be fewer than the least."})
+
+
+class StorageArea(models.Model):
+    branch = models.ForeignKey(Branch, models.PROTECT, related_name="storage_areas")
+    name = models.CharField(max_length=100)
+    capacity = quantity_field(null=True, blank=True, help_text="Plans never overfill it. Empty is no limit.")
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["branch", "name"], name="storage_area_name_is_unique")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Shelf(models.Model):
+    """An ingredient's place in a storage area."""
+
+    area = models.ForeignKey(StorageArea, models.CASCADE, related_name="shelves")
+    ingredient = models.ForeignKey(Ingredient, models.PROTECT, related_name="shelves")
+    position = models.PositiveIntegerField(default=0)
+    space = quantity_field(least=QUANTITY_STEP, default=Decimal(1), help_text="The capacity that one unit takes.")
+
+    class Meta:
+        ordering = ["position", "id"]
+        constraints = [models.UniqueConstraint(fields=["area", "ingredient"], name="one_shelf_an_area")]
+        verbose_name_plural = "shelves"
+
+    def __str__(self) -> str:
+        return f"{self.ingredient} in {self.area}"

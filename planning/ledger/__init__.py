@@ -1,0 +1,1 @@
+"""Facts, and the stock and sales that are derived from them."""

@@ -1,0 +1,1 @@
+"""Purchase orders, commitments, receipts and credits."""

@@ -1,0 +1,1 @@
+"""Assessments, snapshots, plan versions and decisions."""
