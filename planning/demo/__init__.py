@@ -1,0 +1,1 @@
+"""The sample restaurants. Their people, suppliers and figures are fictional."""

@@ -1,0 +1,1 @@
+"""Data entry and the read-only audit console."""

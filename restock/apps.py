@@ -1,0 +1,9 @@
+from django.apps import AppConfig
+
+
+class RestockConfig(AppConfig):
+    name = "restock"
+
+    def ready(self) -> None:
+        # Not in the package's __init__, so that the engine's verbs start without Celery.
+        import restock.celery  # noqa: F401

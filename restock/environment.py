@@ -1,0 +1,138 @@
+"""Reading the environment's variables. A wrong one is refused with how to mend it."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, unquote, urlsplit
+
+from platformdirs import user_data_path
+
+SQLITE_FILE = "restock.sqlite3"
+SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
+
+
+class SettingError(Exception):
+    """Not Django's ImproperlyConfigured, which its command line swallows and reports as an unknown command."""
+
+
+def text(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def flag(name: str) -> bool:
+    value = text(name).lower()
+    if value not in ("", "0", "false", "no", "1", "true", "yes"):
+        raise SettingError(f"{name} is “{value}”. Set it to 1 or 0.")
+    return value in ("1", "true", "yes")
+
+
+def url(name: str, *, schemes: tuple[str, ...], example: str, needs_host: bool = True) -> SplitResult | None:
+    """The error never repeats the value, which may hold a password."""
+    if not text(name):
+        return None
+    with suppress(ValueError):
+        parts = urlsplit(text(name))
+        if parts.scheme in schemes and parts.port != 0 and (parts.hostname or not needs_host):
+            return parts
+    raise SettingError(
+        f"{name} cannot be read. It should look like {example} (the scheme is {' or '.join(schemes)}, "
+        "and signs such as / or # in a password are percent-encoded)."
+    )
+
+
+def data_directory() -> Path:
+    return Path(text("RESTOCK_DATA_DIR") or user_data_path("restock", appauthor=False)).expanduser().resolve()
+
+
+def make_private(directory: Path) -> Path:
+    """Create it for this user alone. One that exists keeps the permissions that its owner chose."""
+    try:
+        directory.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        directory.mkdir(mode=0o700, exist_ok=True)
+        tempfile.TemporaryFile(dir=directory).close()
+    except OSError as error:
+        raise SettingError(
+            f"ReStock cannot keep its data in {directory} ({error.strerror}). "
+            "Set RESTOCK_DATA_DIR to a folder that you can write to."
+        ) from error
+    return directory
+
+
+def secret_key(directory: Path) -> str:
+    if key := text("RESTOCK_SECRET_KEY"):
+        if len(key) < 50:
+            raise SettingError("RESTOCK_SECRET_KEY needs at least 50 characters. Unset it to have one generated.")
+        return key
+    path = directory / "secret_key"
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=directory) as draft:
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.fsync(draft.fileno())
+            # A link appears whole or not at all, so processes that start together agree on one key.
+            with suppress(FileExistsError):
+                os.link(draft.name, path)
+    if not (key := path.read_text().strip()):
+        raise SettingError(f"{path} is empty. Delete it to have a new key generated; everyone will sign in again.")
+    return key
+
+
+def database(directory: Path) -> dict[str, Any]:
+    example = "postgres://user:password@host:5432/restock"
+    address = url("DATABASE_URL", schemes=("postgres", "postgresql"), example=example, needs_host=False)
+    if address is None:
+        path = directory / SQLITE_FILE
+        # SQLite would create it readable by all, and its journals copy its permissions.
+        if not path.exists():
+            path.touch(mode=0o600)
+        pragmas = "PRAGMA journal_mode=WAL;PRAGMA synchronous=FULL;PRAGMA recursive_triggers=ON"
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": str(path),
+            "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": pragmas},
+        }
+
+    import environ  # loads Django, which the command line does without until it has to
+
+    config: dict[str, Any] = environ.Env.db_url_config(text("DATABASE_URL"))
+    if not config["NAME"]:
+        raise SettingError(f"DATABASE_URL names no database. It should look like {example}.")
+    config.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    return config
+
+
+def mail_server() -> dict[str, Any]:
+    """The host is empty when there is none."""
+    address = url("EMAIL_URL", schemes=tuple(SMTP_PORTS), example="smtp+tls://user:password@mail.example.com:587")
+    address = address or urlsplit("smtp://")
+    return {
+        "host": address.hostname or "",
+        "port": address.port or SMTP_PORTS[address.scheme],
+        "user": unquote(address.username or ""),
+        "password": unquote(address.password or ""),
+        "tls": address.scheme == "smtp+tls",
+        "ssl": address.scheme == "smtp+ssl",
+    }
+
+
+def mail_sender() -> str:
+    user = mail_server()["user"]
+    sender = text("EMAIL_FROM") or (user if "@" in user else "restock@localhost")
+    if "@" not in sender or "\n" in sender:
+        raise SettingError("EMAIL_FROM should be one address, such as orders@example.com.")
+    return sender
+
+
+def public_address() -> SplitResult | None:
+    address = url("RESTOCK_BASE_URL", schemes=("https", "http"), example="https://restock.example.com")
+    if address and address.path.strip("/"):
+        raise SettingError("RESTOCK_BASE_URL cannot have a path. Give ReStock a host name of its own.")
+    return address
+
+
+def redis_url() -> str:
+    address = url("REDIS_URL", schemes=("redis", "rediss"), example="redis://host:6379/0")
+    return text("REDIS_URL") if address else ""
