@@ -1,62 +1,91 @@
-"""A weekday forecast with count noise."""
+"""From a snapshot to a forecast: learned trade, then what the snapshot knows for certain."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date
+from collections.abc import Mapping
+from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.snapshot import Snapshot
+from engine.forecast.arrays import Flags, Floats
+from engine.forecast.distribution import Forecast, Trade
+from engine.forecast.history import read_history
+from engine.forecast.part_day import rest_of_day
+from engine.forecast.trade import forecast_trade
+from engine.forecast.uplifts import find_uplifts
+from engine.snapshot import PartDay, Snapshot
 
-
-@dataclass(frozen=True)
-class Forecast:
-    days: tuple[date, ...]
-    dishes: tuple[str, ...]
-    mean: NDArray[np.float64]
-    known: NDArray[np.bool_]
-    certain: NDArray[np.bool_]
-
-    def quantiles(self, levels: Sequence[float]) -> NDArray[np.float64]:
-        return np.asarray(np.quantile(self.paths(400, np.random.default_rng(0)), levels, axis=0), dtype=float)
-
-    def paths(self, count: int, rng: np.random.Generator) -> NDArray[np.float32]:
-        days, dishes = self.mean.shape
-        shock = rng.gamma(30, 1 / 30, (count, days, 1)) * rng.gamma(40, 1 / 40, (count, 1, dishes))
-        return np.where(self.certain, self.mean, rng.poisson(self.mean * shock)).astype(np.float32)
+ANSWERED_QUANTILES = {"p50": 0.5, "p80": 0.8, "p90": 0.9, "p95": 0.95}
 
 
 def forecast_demand(snapshot: Snapshot) -> Forecast:
-    dishes = tuple(dish.id for dish in snapshot.dishes)
-    past = sorted(day for day in snapshot.sales if day < snapshot.start)[-56:]
-    sold = np.array([[snapshot.sales[day].get(dish, 0.0) for dish in dishes] for day in past])
-    mean = np.zeros((snapshot.days, len(dishes)))
-    known, certain = np.ones(mean.shape, bool), np.zeros(mean.shape, bool)
-    for k, day in enumerate(snapshot.window):
+    """Raises ValueError, naming the field, if `holidays` is not a known place."""
+    window = snapshot.window
+    ahead = np.array([day.toordinal() for day in window], dtype=np.int64)
+    history = read_history(snapshot)
+    uplifts = find_uplifts(snapshot, history, ahead)
+    trading = _trading(snapshot) & (uplifts.ahead > 0)
+    trade, known = forecast_trade(snapshot.dishes, history, replace(uplifts, ahead=uplifts.ahead * trading), ahead)
+
+    certain = np.zeros(trading.shape)
+    for booking in snapshot.bookings:
+        if booking.day in window:
+            certain[window.index(booking.day)] += _row(snapshot, booking.portions)
+    if snapshot.part_day:
+        trade, certain[0] = _still_to_come(snapshot, snapshot.part_day, trade, certain[0], history.step)
+        trading[0] &= snapshot.part_day.share < 1
+    for k, day in enumerate(window):
         if day in snapshot.closed:
-            continue
-        if day in snapshot.demand:
-            mean[k], certain[k] = [float(snapshot.demand[day].get(dish, 0)) for dish in dishes], True
-        elif past:
-            mean[k] = np.average(sold, axis=0, weights=[1 if d.weekday() == day.weekday() else 0.02 for d in past])
-        else:
-            mean[k] = [float(dish.expected_daily or 0) for dish in snapshot.dishes]
-            known[k] = [dish.expected_daily is not None for dish in snapshot.dishes]
-    return Forecast(snapshot.window, dishes, mean, known, certain)
+            certain[k] = 0
+        elif day in snapshot.demand:
+            certain[k] = _row(snapshot, snapshot.demand[day])
+    return Forecast(
+        days=window,
+        dishes=tuple(dish.id for dish in snapshot.dishes),
+        mean=trade.mean * history.step + certain,
+        known=known | ~trading,
+        certain=certain,
+        trade=trade,
+        step=history.step,
+    )
 
 
 def forecast_answer(snapshot: Snapshot) -> dict[str, Any]:
+    """The JSON answer of `restock forecast`. Unknown figures are null."""
     forecast = forecast_demand(snapshot)
-    figures = dict(zip(("p50", "p80", "p90", "p95"), forecast.quantiles((0.5, 0.8, 0.9, 0.95)), strict=True))
-    figures["mean"] = forecast.mean
+    names = ("mean", *ANSWERED_QUANTILES)
+    figures = np.stack([forecast.mean, *forecast.quantiles(tuple(ANSWERED_QUANTILES.values()))], axis=-1).round(4)
     return {
         "forecast": {
             str(day): {
-                dish: {key: float(value[k, j]) if forecast.known[k, j] else None for key, value in figures.items()}
-                for j, dish in enumerate(forecast.dishes)
+                dish: dict(zip(names, cell, strict=True)) if known else dict.fromkeys(names)
+                for dish, cell, known in zip(forecast.dishes, figures[k].tolist(), forecast.known[k], strict=True)
             }
             for k, day in enumerate(forecast.days)
         }
     }
+
+
+def _row(snapshot: Snapshot, portions: Mapping[str, Decimal]) -> Floats:
+    return np.array([float(portions.get(dish.id, 0)) for dish in snapshot.dishes])
+
+
+def _trading(snapshot: Snapshot) -> Flags:
+    """The dish-days on which guests may order what they like."""
+    settled = {*snapshot.closed, *snapshot.demand, *(b.day for b in snapshot.bookings if b.replaces_trade)}
+    launch = np.array([((dish.first_day or snapshot.start) - snapshot.start).days for dish in snapshot.dishes])
+    is_open = np.array([day not in settled for day in snapshot.window])
+    return np.asarray(is_open[:, None] & (np.arange(snapshot.days)[:, None] >= launch))
+
+
+def _still_to_come(
+    snapshot: Snapshot, part_day: PartDay, trade: Trade, booked: Floats, step: Floats
+) -> tuple[Trade, Floats]:
+    """Nothing says when a party eats, so a booking counts as served only as far as sales exceed the usual."""
+    share, sold = float(part_day.share), _row(snapshot, part_day.portions)
+    usual = share * trade.mean[0] * step
+    served = np.clip(sold - usual, 0, booked)
+    sold_out = snapshot.sold_out.get(snapshot.start, ())
+    cut_short = np.array([dish.id in sold_out for dish in snapshot.dishes], bool) & (sold < usual)
+    trade = rest_of_day(trade, share, (sold - served) / step, informative=(usual > 0) & ~cut_short)
+    return trade, (booked - served) * (share < 1)

@@ -1,0 +1,65 @@
+"""What public holidays and their eves do to this restaurant, learned from those that it has traded through."""
+
+from datetime import date
+
+import numpy as np
+
+from engine.forecast.arrays import TINY, Days, Floats
+from engine.forecast.smoothing import by_weekday
+from engine.snapshot import Holidays
+
+# The standard deviation of log trade on a holiday, before any is seen.
+PRIOR_DOUBT = 0.25
+# The portions after which a dish's own holiday record counts as much as the house's.
+DISH_EVIDENCE = 60
+
+
+def holiday_names(place: Holidays, days: Days) -> tuple[list[str], list[str]]:
+    """For each day, the holiday that it is and the holiday that it is the eve of, or ""."""
+    import holidays  # A tenth of a second that only its users should pay.
+
+    try:
+        holidays.country_holidays(place.country)
+    except NotImplementedError:
+        raise ValueError(f"holidays.country: {place.country!r} is not a known country code, such as 'SG'") from None
+    try:
+        calendar = holidays.country_holidays(place.country, subdiv=place.subdivision)
+    except NotImplementedError:
+        raise ValueError(f"holidays.subdivision: {place.subdivision!r} is not a region of {place.country}") from None
+
+    def name(day: int) -> str:
+        return str(calendar.get(date.fromordinal(min(day, date.max.toordinal())), ""))
+
+    return [name(day) for day in days.tolist()], ["" if name(day) else name(day + 1) for day in days.tolist()]
+
+
+def holiday_factors(
+    days: Days, names: list[str], sold: Floats, expected: Floats, usual: Floats
+) -> tuple[Floats, Floats]:
+    """(days, dishes) factors and each day's doubt about them. The tables cover the first, past, part of `days`.
+
+    A ridge regression explains log(sold / expected) by an effect common to all holidays, one for each name, and how
+    far the usual weekday stops mattering, as where every holiday trades like a Sunday.
+    """
+    factors, doubt = np.ones((len(days), sold.shape[1])), np.zeros(len(days))
+    rows = np.flatnonzero(np.array(names) != "")
+    doubt[rows] = PRIOR_DOUBT
+    seen = np.isin(rows, np.flatnonzero(expected.sum(axis=1) > 0))
+    if not seen.any():
+        return factors, doubt
+
+    weekdays = by_weekday(days[: len(sold)], np.ones(len(sold)))
+    typical = usual.sum(axis=1).mean()
+    busyness = np.log((weekdays @ usual.sum(axis=1) + typical / 2) / (weekdays.sum(axis=1) + 0.5) / typical)
+    name = np.unique(np.array(names)[rows], return_inverse=True)[1]
+    features = np.column_stack([np.ones(len(rows)), 3 * busyness[days[rows] % 7], 0.8 * np.eye(name.max() + 1)[name]])
+    got, due = sold[rows[seen]] * (expected[rows[seen]] > 0), expected[rows[seen]]
+    observed = np.log((got.sum(axis=1) + 3) / (due.sum(axis=1) + 3))
+    known = features[seen]
+    effect = features @ np.linalg.solve(known.T @ known + 0.7 * np.eye(known.shape[1]), known.T @ observed)
+
+    due = due * np.exp(effect[seen, None])
+    due *= got.sum() / (due.sum() + TINY)
+    factors[rows] = np.outer(np.exp(effect), (got.sum(axis=0) + DISH_EVIDENCE) / (due.sum(axis=0) + DISH_EVIDENCE))
+    doubt[rows] = np.sqrt((((observed - effect[seen]) ** 2).sum() + 2 * PRIOR_DOUBT**2) / (seen.sum() + 2))
+    return factors, doubt

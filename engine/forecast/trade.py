@@ -1,0 +1,100 @@
+"""Unbooked demand: the house's trade, times each dish's part of it, times the known uplifts."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.forecast.arrays import TINY, Days, Flags, Floats
+from engine.forecast.distribution import Trade
+from engine.forecast.history import History
+from engine.forecast.house import PRIOR_SHOCK, House, forecast_house
+from engine.forecast.mix import Mix, forecast_mix
+from engine.forecast.scatter import Scatter, measure_scatter, poisson_scatter
+from engine.forecast.smoothing import PATTERN_HALF_LIFE, fading
+from engine.forecast.sold_out import unconstrained_sales
+from engine.forecast.uplifts import Uplifts
+from engine.snapshot import Dish
+
+# What a manager's guess at a new dish is worth in days of sales, and its standard deviation as a share of itself.
+GUESS_DAYS = 3
+GUESS_DOUBT = 0.4
+
+
+def forecast_trade(dishes: tuple[Dish, ...], history: History, uplifts: Uplifts, ahead: Days) -> tuple[Trade, Flags]:
+    """Also gives, for each dish, whether anything is known about it."""
+    seen = (uplifts.past > 0).sum(axis=0)
+    rows = uplifts.past.any(axis=1)
+    if rows.any():
+        sold = unconstrained_sales(history, uplifts.past)
+        house, mix, scatter = _learn(history.days[rows], sold[rows], uplifts.past[rows], ahead)
+        lead = ahead - history.days[rows][-1]
+    else:
+        house = House(np.ones(len(ahead)), PRIOR_SHOCK * (np.eye(len(ahead)) + 1), recent=1.0)
+        mix = Mix(np.zeros(len(dishes)), np.ones((7, len(dishes))), np.ones(1), np.zeros(0))
+        scatter, lead = poisson_scatter(len(dishes)), ahead - ahead[0] + 1
+    mix, guessed, known = _with_guesses(dishes, mix, seen, house.recent * history.step, history.step)
+
+    mean = house.ahead[:, None] * mix.level * mix.pattern[ahead % 7] * mix.adjustment * uplifts.ahead
+    variance = scatter.variance(mean)
+    # A young dish has no record of errors yet: its level is as good as a guess, or as an average of few days.
+    youth = 0.5 ** (seen / 14) * (guessed * (GUESS_DOUBT * mean) ** 2 + (1 - guessed) * variance / np.maximum(seen, 1))
+    trade = Trade(
+        mean=mean,
+        house=house.covariance,
+        uplift_error=uplifts.doubt * mean,
+        level_error=np.sqrt(scatter.persistence * variance + youth),
+        # Persistence is measured over leads of one to seven days, so it is 1 in their middle.
+        age=0.6 + 0.1 * np.minimum(lead, 42),
+        noise=(1 - scatter.persistence) * variance,
+        residuals=scatter.residuals,
+    )
+    return trade, known
+
+
+def _learn(days: Days, sold: Floats, exposure: Floats, ahead: Days) -> tuple[House, Mix, Scatter]:
+    weights = fading(days, PATTERN_HALF_LIFE)
+    size = (weights @ sold + 0.1) / (weights @ exposure + 0.1)
+    # Measured against the dishes that were on sale, so a change of menu is not a change of trade.
+    trade = (sold.sum(axis=1) + 0.5) / (exposure @ size + 0.5)
+    mix = forecast_mix(days, sold, exposure * trade[:, None], ahead)
+    scatter = measure_scatter(days, sold, mix.replayed * exposure * trade[:, None])
+    return forecast_house(days, trade, ahead), mix, scatter
+
+
+def _with_guesses(
+    dishes: tuple[Dish, ...], mix: Mix, seen: Days, portions: Floats, step: Floats
+) -> tuple[Mix, Floats, Flags]:
+    """Blend `expected_daily` and `like` into the mix. `portions` is what a level of 1 sells on an average day.
+
+    Also gives the share of each level that is still a guess, and whether the dish has a level at all.
+    """
+    level, pattern = mix.level * (seen > 0), mix.pattern.copy()
+    guessed, known = np.zeros(len(dishes)), seen > 0
+    column = {dish.id: j for j, dish in enumerate(dishes)}
+    for j in _models_first(dishes, column):
+        dish, model = dishes[j], column.get(dishes[j].like or "")
+        if model is not None and known[model]:
+            pattern[:, j] += 0.5 ** (seen[j] / 28) * (pattern[:, model] - pattern[:, j])
+        if dish.expected_daily is not None:
+            guess = float(dish.expected_daily) / (portions[j] + TINY)
+        elif model is not None and known[model]:
+            guess = level[model] * step[model] / step[j]
+        else:
+            continue
+        worth = GUESS_DAYS * 0.5 ** (seen[j] / 14)
+        guessed[j], known[j] = worth / (worth + seen[j]), True
+        level[j] += guessed[j] * (guess - level[j])
+    return replace(mix, level=level, pattern=pattern), guessed, known
+
+
+def _models_first(dishes: tuple[Dish, ...], column: dict[str, int]) -> list[int]:
+    """The dishes in an order that puts each after the one it is `like`. A circle is cut where it closes."""
+    order: dict[int, None] = {}
+    for start in range(len(dishes)):
+        chain: dict[int, None] = {}
+        j: int | None = start
+        while j is not None and j not in order and j not in chain:
+            chain[j] = None
+            j = column.get(dishes[j].like or "")
+        order.update(dict.fromkeys(reversed(chain)))
+    return list(order)
