@@ -69,7 +69,11 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "restock.web.middleware.SignInMiddleware",
+    "restock.web.middleware.BranchMiddleware",
+    "restock.web.middleware.FeedbackMiddleware",
 ]
+CSRF_FAILURE_VIEW = "restock.web.errors.stale_form"
 
 AUTH_USER_MODEL = "branches.User"
 AUTH_PASSWORD_VALIDATORS = [
@@ -96,10 +100,13 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "restock.web.navigation.shell",
             ],
+            "builtins": ["django.templatetags.static", "restock.web.tags"],
         },
     }
 ]
+FORM_RENDERER = "restock.web.rendering.FormRenderer"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [root / "static" for root in _CHECKOUT]
 WHITENOISE_USE_FINDERS = True

@@ -2,8 +2,72 @@ import os
 
 import pytest
 from django.db import connection
+from kombu.transport import memory
 
 from planning.branches.append_only import protected_models
+from restock import embedded
+from restock.celery import SWEEP_TASK, app, broker_settings
+from tests.servers import Installation, PostgreSQL, Redis
+
+
+@pytest.fixture
+def redis_server():
+    server = Redis()
+    server.start()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def postgresql_server():
+    server = PostgreSQL()
+    try:
+        server.start()
+        yield server
+    finally:
+        server.remove()
+
+
+@pytest.fixture
+def installation(tmp_path):
+    """ReStock's commands as real processes, on an empty data directory."""
+    with Installation(tmp_path / "data") as installation:
+        yield installation
+
+
+@pytest.fixture
+def publish_to():
+    """Call it with a Redis URL, and this process sends its messages there until the test ends."""
+
+    def switch(redis_url):
+        app.conf.update(broker_settings(redis_url))
+        app._after_fork()  # forgets the pooled connections
+
+    yield switch
+    switch("")
+
+
+@pytest.fixture
+def worker(transactional_db, publish_to):
+    """Real workers with their scheduler: a `restock worker` process when REDIS_URL is set, otherwise threads."""
+    if redis_url := os.environ.get("REDIS_URL"):
+        publish_to(redis_url)
+        with Installation.on_the_test_database(REDIS_URL=redis_url) as installation:
+            app.control.purge()
+            installation.worker()
+            app.send_task(SWEEP_TASK)
+            yield
+    else:
+        memory.Channel.queues.clear()
+        with embedded.workers(), embedded.scheduler():
+            yield
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    """SQLite's file is already private to this process, and keeps the name under which subprocesses find it."""
+    if connection.vendor != "sqlite":
+        request.getfixturevalue("django_db_modify_db_settings_parallel_suffix")
 
 
 @pytest.fixture(scope="session", autouse=True)

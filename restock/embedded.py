@@ -1,0 +1,71 @@
+"""Celery's workers and scheduler as threads of this process, for a restaurant that runs without Redis."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from celery.beat import Service
+from celery.worker import state
+
+from restock.celery import QUEUES, SWEEP_TASK, app
+
+START_SECONDS = 60
+# Work that is still running after this is abandoned, and the sweeper takes it up again at the next start.
+STOP_SECONDS = 5
+
+
+@contextmanager
+def workers() -> Iterator[None]:
+    """One thread for each queue, so that a backtest never holds up an assessment."""
+    app.loader.import_default_modules()
+    state.should_stop = None
+    threads = {queue: _start_worker(queue) for queue in QUEUES}
+    try:
+        yield
+    finally:
+        state.should_stop = 0
+        deadline = time.monotonic() + STOP_SECONDS
+        for queue in threads:
+            # An idle worker looks at the flag only every two seconds, or after a message. This task does nothing.
+            app.send_task("celery.accumulate", queue=queue)
+        for thread in threads.values():
+            thread.join(max(0, deadline - time.monotonic()))
+
+
+@contextmanager
+def scheduler() -> Iterator[None]:
+    beat = Service(app, max_interval=0.25)
+    thread = threading.Thread(target=beat.start, name="beat", daemon=True)
+    thread.start()
+    # What the last process left unfinished should not wait for the first tick.
+    app.send_task(SWEEP_TASK)
+    try:
+        yield
+    finally:
+        beat.stop()
+        thread.join(STOP_SECONDS)
+
+
+def _start_worker(queue: str) -> threading.Thread:
+    ready = threading.Event()
+
+    def work() -> None:
+        # Built in its own thread, because a new worker closes the database connections of the thread that builds it.
+        app.WorkController(
+            hostname=f"{queue}@embedded",
+            queues=[queue],
+            pool_cls="solo",
+            concurrency=1,
+            ready_callback=lambda _: ready.set(),
+            without_heartbeat=True,
+            without_mingle=True,
+            without_gossip=True,
+        ).start()
+
+    thread = threading.Thread(target=work, name=f"worker-{queue}", daemon=True)
+    thread.start()
+    # The choice of queues is stored on the app, so this worker must be listening before the next one chooses.
+    if not ready.wait(START_SECONDS):
+        raise RuntimeError(f"The worker for the {queue} queue did not start.")
+    return thread

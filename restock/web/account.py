@@ -1,0 +1,59 @@
+"""Signing in and out, changing password or branch, and the "More" page that offers them."""
+
+from typing import Any
+
+from django.contrib.auth import views
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.messages.views import SuccessMessageMixin
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse_lazy
+from django.views.decorators.http import require_POST
+
+from planning.branches.access import role_of
+from planning.branches.models import Branch
+from restock.web.middleware import BRANCH_KEY
+from restock.web.request import BranchRequest
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = {
+        **AuthenticationForm.error_messages,
+        "invalid_login": "That username and password do not match. Capital letters count in both.",
+    }
+
+
+class SignIn(views.LoginView):
+    template_name = "login.html"
+    form_class = SignInForm
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(**context, first_branch=Branch.objects.first())
+
+
+class ChangePassword(SuccessMessageMixin[Any], views.PasswordChangeView):
+    template_name = "password.html"
+    success_url = reverse_lazy("more")
+    success_message = "Your password is changed."
+
+
+def more(request: BranchRequest) -> HttpResponse:
+    return render(request, "more.html", {"role": role_of(request.user, request.branch)})
+
+
+@require_POST
+def switch_branch(request: BranchRequest, branch_id: int) -> HttpResponse:
+    if branch_id not in (branch.pk for branch in request.branches):
+        raise Http404
+    request.session[BRANCH_KEY] = branch_id
+    return redirect("/")
+
+
+urlpatterns = [
+    path("login/", SignIn.as_view(), name="login"),
+    path("logout/", login_not_required(views.LogoutView.as_view()), name="logout"),
+    path("password/", ChangePassword.as_view(), name="password"),
+    path("more/", more, name="more"),
+    path("branches/<int:branch_id>/switch/", switch_branch, name="switch_branch"),
+]

@@ -1,0 +1,54 @@
+"""Error pages. Each says what happened and what to do next."""
+
+from http import HTTPStatus
+
+from django.contrib import messages
+from django.core.exceptions import DisallowedHost
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.http import url_has_allowed_host_and_scheme
+from django_htmx.http import reswap
+
+
+def explain(request: HttpRequest, status: HTTPStatus, title: str, advice: str) -> HttpResponse:
+    """A whole page, or for HTMX a toast over the page as it stands."""
+    if getattr(request, "htmx", False):
+        messages.error(request, advice)
+        return reswap(HttpResponse(status=status), "none")
+    came_from = request.headers.get("Referer", "")
+    back = came_from if url_has_allowed_host_and_scheme(came_from, request.get_host()) else ""
+    return render(request, "error.html", {"title": title, "advice": advice, "back": back}, status=status)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    advice = str(exception) or "Your role does not cover this. Ask an owner."
+    return explain(request, HTTPStatus.FORBIDDEN, "That is not yours to do", advice)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    advice = "There is nothing at this address. If someone sent you the link, check that you are in the right branch."
+    return explain(request, HTTPStatus.NOT_FOUND, "Not found", advice)
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    advice = "Nothing was saved. Reload the page and try again. ReStock needs cookies to be allowed."
+    return explain(request, HTTPStatus.FORBIDDEN, "This page has expired", advice)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        advice = "Whoever runs ReStock can allow this address by setting RESTOCK_BASE_URL to it."
+        return _plain_page(HTTPStatus.BAD_REQUEST, "ReStock does not answer at this address", advice)
+    advice = "It was too large, or damaged on the way. Nothing was saved. Go back and try again."
+    return _plain_page(HTTPStatus.BAD_REQUEST, "That request could not be read", advice)
+
+
+def fault(request: HttpRequest) -> HttpResponse:
+    advice = "Check whether your last step was saved, then try again. The cause is in the server's log."
+    return _plain_page(HTTPStatus.INTERNAL_SERVER_ERROR, "Something went wrong on our side", advice)
+
+
+def _plain_page(status: HTTPStatus, title: str, advice: str) -> HttpResponse:
+    """Rendered without the request, since its session or the database may be what failed."""
+    return HttpResponse(render_to_string("error.html", {"title": title, "advice": advice}), status=status)

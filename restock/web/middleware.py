@@ -1,0 +1,97 @@
+"""What every page can rely on: a signed-in person, their branch, and messages that reach them."""
+
+import json
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.cache import add_never_cache_headers, patch_vary_headers
+from django.utils.text import Truncator
+
+from planning.branches.access import branches_of, rights_of
+from planning.branches.errors import ConflictError, RefusedError
+from restock.web import errors
+from restock.web.request import BranchRequest
+
+BRANCH_KEY = "branch"
+# Proxies refuse responses whose headers pass 4 kB.
+LONGEST_TOAST = 500
+
+View = Callable[..., HttpResponse]
+
+
+class Middleware:
+    def __init__(self, get_response: View) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: BranchRequest) -> HttpResponse:
+        return self.get_response(request)
+
+
+class SignInMiddleware(LoginRequiredMiddleware):
+    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
+        # A redirect would put the sign-in page inside a card, or throw away a half-filled form.
+        if getattr(request, "htmx", False):
+            return HttpResponse(status=HTTPStatus.UNAUTHORIZED)
+        return super().handle_no_permission(request, view_func)
+
+
+class BranchMiddleware(Middleware):
+    def __call__(self, request: BranchRequest) -> HttpResponse:
+        request.branches = list(branches_of(request.user)) if request.user.is_authenticated else []
+        request.rights = set()
+        if not request.branches:
+            return self.get_response(request)
+
+        wanted = _branch_on_screen(request) or str(request.session.get(BRANCH_KEY))
+        request.branch = next((branch for branch in request.branches if str(branch.pk) == wanted), request.branches[0])
+        request.rights = rights_of(request.user, request.branch)
+        with timezone.override(request.branch.zone):
+            response = self.get_response(request)
+        # The back button must not bring back a plan that has been replaced, or a fragment in place of a page.
+        patch_vary_headers(response, ["HX-Request"])
+        if "Cache-Control" not in response:
+            add_never_cache_headers(response)
+        return response
+
+    def process_view(self, request: BranchRequest, view: View, *_: object) -> HttpResponse | None:
+        if not getattr(view, "login_required", True):
+            return None
+        if not request.branches:
+            return render(request, "no_branch.html", status=HTTPStatus.FORBIDDEN)
+        if _branch_on_screen(request) not in ("", str(request.branch.pk)):
+            return errors.forbidden(request, PermissionError("You no longer have a role at the branch on this page."))
+        return None
+
+
+def _branch_on_screen(request: HttpRequest) -> str:
+    """A page names its branch, so a switch in another tab cannot send its count to the wrong kitchen."""
+    return request.headers.get("X-Branch") or request.POST.get("_branch", "")
+
+
+class FeedbackMiddleware(Middleware):
+    """Answers the refusals that a view leaves uncaught, and carries messages to pages that do not reload."""
+
+    def __call__(self, request: BranchRequest) -> HttpResponse:
+        response = self.get_response(request)
+        leaves_the_page = any(header in response for header in ("Location", "HX-Redirect", "HX-Refresh"))
+        if request.htmx and not leaves_the_page:
+            toasts = [
+                {"level": message.level_tag, "text": Truncator(str(message)).chars(LONGEST_TOAST)}
+                for message in messages.get_messages(request)
+            ]
+            if toasts:
+                response["X-Toasts"] = json.dumps(toasts)
+        return response
+
+    def process_exception(self, request: BranchRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, ConflictError):
+            return errors.explain(request, HTTPStatus.CONFLICT, "Something changed first", str(exception))
+        if isinstance(exception, RefusedError):
+            return errors.explain(request, HTTPStatus.UNPROCESSABLE_ENTITY, "That could not be done", str(exception))
+        return None

@@ -1,0 +1,8 @@
+"""One look for every form: `{{ form }}`, or `{{ form.name.as_field_group }}` for a single field."""
+
+from django.forms.renderers import TemplatesSetting
+
+
+class FormRenderer(TemplatesSetting):
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"

@@ -1,0 +1,89 @@
+"""The filters and tags that every template has without `{% load %}`. static/css/site.css shows them in use."""
+
+import re
+from datetime import date, datetime
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
+
+from django import template
+from django.contrib.staticfiles import finders
+from django.templatetags.static import static
+from django.utils import timezone
+from django.utils.html import format_html, json_script
+
+from planning.branches import wording
+
+ICONS = "vendor/lucide/icons.svg"
+LOOKS = ("counted", "estimated", "committed", "proposed")
+
+# A number may come from a model, from stored JSON as text, or not be known, which is never shown as zero.
+Number = Decimal | int | float | str | None
+UNKNOWN = "unknown"
+
+register = template.Library()
+
+
+@register.filter
+def money(value: Number, currency: str) -> str:
+    return UNKNOWN if value in (None, "") else wording.money(Decimal(str(value)), currency)
+
+
+@register.filter
+def amount(value: Number, unit: str) -> str:
+    return UNKNOWN if value in (None, "") else wording.amount(Decimal(str(value)), unit)
+
+
+@register.filter
+def plain(value: Number) -> str:
+    return UNKNOWN if value in (None, "") else wording.plain(Decimal(str(value)))
+
+
+@register.filter(expects_localtime=True)
+def short_day(day: date | None) -> str:
+    return wording.short_day(day) if day else UNKNOWN
+
+
+@register.filter(expects_localtime=True)
+def short_moment(moment: datetime | None) -> str:
+    return f"{wording.short_day(moment)}, {moment:%H:%M}" if moment else UNKNOWN
+
+
+register.filter(wording.some_of)
+
+
+@register.simple_tag
+def quantity(value: Number, unit: str, look: str) -> str:
+    if look not in LOOKS:
+        raise template.TemplateSyntaxError(f"A quantity is one of {', '.join(LOOKS)}, not “{look}”.")
+    markup = '<span class="qty {0}" title="{0}">{1}<span class="visually-hidden"> {0}</span></span>'
+    return format_html(markup, look, amount(value, unit))
+
+
+@register.simple_tag
+def icon(name: str) -> str:
+    if name not in _icon_names():
+        raise template.TemplateSyntaxError(f"There is no icon “{name}”. Choose from: {' '.join(_icon_names())}.")
+    return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static(ICONS), name)
+
+
+@cache
+def _icon_names() -> list[str]:
+    return re.findall(r'<symbol id="(.+?)"', Path(str(finders.find(ICONS))).read_text(encoding="utf-8"))
+
+
+@register.simple_tag(takes_context=True)
+def countdown(context: template.Context, deadline: datetime) -> str:
+    """Measured on the branch's clock, since a phone's may be wrong. A time without a zone is the branch's own."""
+    branch = context["branch"]
+    deadline = branch.moment(deadline) if timezone.is_naive(deadline) else deadline
+    seconds = round(deadline.timestamp() - branch.now().timestamp())
+    markup = '<restock-countdown data-seconds="{0}" title="{1}">{1}</restock-countdown>'
+    return format_html(markup, seconds, short_moment(branch.local(deadline)))
+
+
+@register.simple_tag
+def chart(data: object, description: str) -> str:
+    """static/js/chart.js describes `data`."""
+    markup = '<restock-chart><canvas role="img" aria-label="{}"></canvas>{}</restock-chart>'
+    return format_html(markup, description, json_script(data))

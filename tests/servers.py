@@ -1,0 +1,210 @@
+"""Throwaway servers on loopback: Redis, PostgreSQL, and ReStock's own commands as real processes."""
+
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote, urlsplit
+
+import httpx
+import pytest
+import redis
+from django.db import connection
+
+PATIENCE_SECONDS = 90
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_until(condition, what, seconds=PATIENCE_SECONDS):
+    """Returns the first true value of `condition()`."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            pytest.fail(f"Gave up waiting for {what}.")
+        time.sleep(0.05)
+    return value
+
+
+def program(name, *more_directories):
+    """Its path. The test is skipped when it is not installed."""
+    found = shutil.which(name, path=os.pathsep.join([os.environ["PATH"], *map(str, more_directories)]))
+    return found or pytest.skip(f"{name} is not installed.")
+
+
+class Process:
+    """A program in a process group of its own, with its output kept. As a context manager, it is killed on exit."""
+
+    def __init__(self, command, **options):
+        descriptor, name = tempfile.mkstemp(prefix="restock-output-")
+        self._log = Path(name)
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=descriptor, stderr=descriptor, start_new_session=True, **options
+        )
+        os.close(descriptor)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+        print(self.output)  # pytest shows it when the test has failed
+        self._log.unlink()
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    def expect(self, pattern):
+        """Wait until it prints something that matches, and return the match."""
+
+        def printed():
+            ended = self.process.poll() is not None
+            match = re.search(pattern, self.output)
+            assert match or not ended, f"It ended without printing {pattern!r}:\n{self.output}"
+            return match
+
+        return wait_until(printed, repr(pattern))
+
+    def wait(self):
+        return self.process.wait(PATIENCE_SECONDS)
+
+    def interrupt(self):
+        """Ctrl-C. Returns the exit status."""
+        self.process.send_signal(signal.SIGINT)
+        return self.wait()
+
+    def kill(self):
+        """A power cut, for its children too."""
+        if self.process.returncode is None:
+            with suppress(ProcessLookupError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+            self.wait()
+
+
+class Redis:
+    """It keeps its address across restarts, and none of its data."""
+
+    def __init__(self):
+        self._program = program("redis-server")
+        self._port = free_port()
+        self._running = None
+        self.url = f"redis://127.0.0.1:{self._port}/0"
+
+    def start(self):
+        self._running = Process([self._program, "--bind", "127.0.0.1", "--port", str(self._port), "--save", ""])
+        self._running.expect("Ready to accept connections")
+
+    def stop(self):
+        if self._running:
+            with self._running:
+                self._running = None
+
+    def restart(self):
+        self.stop()
+        self.start()
+
+    def flush(self):
+        with redis.Redis.from_url(self.url) as client:
+            client.flushall()
+
+    def freeze(self):
+        """It goes on accepting connections, and answers none."""
+        self._running.process.send_signal(signal.SIGSTOP)
+
+
+class PostgreSQL:
+    """An empty database. It keeps its address and its data across restarts."""
+
+    def __init__(self):
+        self._pg_ctl = program("pg_ctl", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
+        self._directory = tempfile.mkdtemp(prefix="restock-postgresql-")
+        # PostgreSQL refuses to run as root.
+        self._user = "postgres" if os.geteuid() == 0 else None
+        if self._user:
+            shutil.chown(self._directory, self._user)
+        self._port = free_port()
+        self.url = f"postgres://restock@127.0.0.1:{self._port}/postgres"
+        self._control("init", "-o", "--auth=trust --username=restock --encoding=UTF8 --no-locale --no-sync")
+
+    def start(self):
+        options = f"-h 127.0.0.1 -p {self._port} -k {self._directory} -F"
+        self._control("start", "--log", f"{self._directory}/log", "-o", options)
+
+    def stop(self):
+        if Path(self._directory, "postmaster.pid").exists():
+            self._control("stop", "--mode=immediate")
+
+    def restart(self):
+        self.stop()
+        self.start()
+
+    def remove(self):
+        self.stop()
+        shutil.rmtree(self._directory)
+
+    def _control(self, *arguments):
+        command = [self._pg_ctl, "--pgdata", self._directory, "--silent", *arguments]
+        subprocess.run(command, check=True, user=self._user, cwd=self._directory)
+
+
+class Installation:
+    """The `restock` command on one data directory. It sees only the settings in `variables`, such as REDIS_URL."""
+
+    def __init__(self, directory, command=(sys.executable, "-m", "restock"), **variables):
+        self.directory = Path(directory)
+        self.variables = {"RESTOCK_DATA_DIR": str(directory), **variables}
+        self._command = command
+        self._started = []
+
+    @classmethod
+    def on_the_test_database(cls, **variables):
+        """Its processes and the test see the same rows. The test must be transactional."""
+        from django.conf import settings
+
+        if connection.vendor == "postgresql":
+            address = urlsplit(os.environ["DATABASE_URL"])
+            variables["DATABASE_URL"] = address._replace(path=f"/{quote(connection.settings_dict['NAME'])}").geturl()
+        return cls(settings.DATA_DIR, **variables)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        while self._started:
+            self._started.pop().__exit__()
+
+    def start(self, *arguments):
+        ours = ("RESTOCK_", "EMAIL_", "DATABASE_URL", "REDIS_URL", "DJANGO_")
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+        process = Process([*self._command, *arguments], env=inherited | self.variables, cwd=tempfile.gettempdir())
+        self._started.append(process)
+        return process
+
+    def run(self, *arguments):
+        """Returns the exit status and the output."""
+        process = self.start(*arguments)
+        return process.wait(), process.output
+
+    def serve(self, *arguments, verb="serve"):
+        """Returns once it answers. The process has the address as `url`."""
+        process = self.start(verb, "--port", "0", *arguments)
+        process.url = process.expect(r"(?s)(http://127\.0\.0\.1:\d+).*Ctrl-C")[1]
+        httpx.get(f"{process.url}/healthz", timeout=PATIENCE_SECONDS, trust_env=False).raise_for_status()
+        return process
+
+    def worker(self, *arguments):
+        """Returns once it is listening."""
+        process = self.start("worker", "--concurrency", "1", *arguments)
+        process.expect("worker is ready")
+        return process
