@@ -55,7 +55,7 @@ def _daily_use(dishes: dict[str, Decimal], portions: dict[str, tuple[Decimal, ..
 
 
 def _unplanned(snapshot: Snapshot, forecast: Forecast) -> tuple[Unplanned, ...]:
-    known = dict(zip(forecast.dishes, forecast.known.all(axis=0).tolist(), strict=True))
+    known = dict(zip(forecast.dishes, map(all, forecast.known.T.tolist()), strict=True))
     unforecast: dict[str, dict[str, str]] = defaultdict(dict)
     for dish in snapshot.dishes:
         for used, quantity in dish.recipe.items():

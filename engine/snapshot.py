@@ -1,12 +1,13 @@
 """The snapshot: everything that one assessment may know, frozen. Times are local to the branch."""
 
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from decimal import Decimal
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, Self, get_args
 
-from pydantic import Field, NaiveDatetime
+from pydantic import Field, field_serializer, model_validator
 
-from engine.values import LARGEST, Amount, Frozen, Id, Named, PositiveAmount, Share
+from engine.references import faults
+from engine.values import LARGEST, Amount, Date, Frozen, Id, Moment, Named, PositiveAmount, Share, Time, Whole
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
@@ -18,7 +19,7 @@ Uplift = Annotated[Decimal, Field(ge=-1, le=100)]
 
 class Ingredient(Named):
     unit: str
-    shelf_life_days: int = Field(ge=1, le=36500)
+    shelf_life_days: Whole = Field(ge=1, le=36500)
     """The days on which it can be used, the day of arrival included."""
 
 
@@ -31,15 +32,15 @@ class Dish(Named):
     """For a new dish, "about 15 a day". Real sales take over."""
     like: Id | None = None
     """For a new dish, the dish that it should sell like. Real sales take over."""
-    first_day: date | None = None
+    first_day: Date | None = None
     """Its first day on the menu. Earlier days say nothing about it and hold no demand for it."""
 
 
 class Supplier(Named):
     delivery_days: tuple[Weekday, ...]
-    lead_days: int = Field(ge=0, le=365)
-    cutoff: time
-    closed: tuple[date, ...] = ()
+    lead_days: Whole = Field(ge=0, le=365)
+    cutoff: Time
+    closed: tuple[Date, ...] = ()
     delivery_fee: Amount = Decimal(0)
     emergency_fee: Amount = Decimal(0)
     minimum_order: Amount = Decimal(0)
@@ -53,15 +54,19 @@ class Offer(Frozen):
     ingredient: Id
     pack_size: PositiveAmount
     pack_price: Amount
-    min_packs: int = Field(default=1, ge=0, le=LARGEST)
-    max_packs: int | None = Field(default=None, ge=0, le=LARGEST)
+    min_packs: Whole = Field(default=1, ge=0, le=LARGEST)
+    max_packs: Whole | None = Field(default=None, ge=0, le=LARGEST)
+
+    @property
+    def unit_price(self) -> Decimal:
+        return self.pack_price / self.pack_size
 
 
 class Lot(Frozen):
     ingredient: Id
     quantity: Amount | None
     """None is unknown, which is never zero."""
-    use_by: date | None = None
+    use_by: Date | None = None
     estimated: bool = False
     """The quantity was worked out from the books since the last count."""
 
@@ -69,34 +74,38 @@ class Lot(Frozen):
 class Commitment(Frozen):
     ingredient: Id
     quantity: Amount
-    arrives: date
+    arrives: Date
     supplier: Id | None = None
-    use_by: date | None = None
+    use_by: Date | None = None
 
 
 class Order(Frozen):
     """One line of a plan."""
 
     offer: Id
-    packs: int = Field(ge=1, le=LARGEST)
-    arrives: date
-    order_by: NaiveDatetime | None = None
+    packs: Whole = Field(ge=1, le=LARGEST)
+    arrives: Date
+    order_by: Moment | None = None
+
+    @field_serializer("order_by", when_used="json-unless-none")
+    def _to_the_minute(self, order_by: datetime) -> str:
+        return order_by.isoformat(timespec="auto" if order_by.second or order_by.microsecond else "minutes")
 
 
 class FixedLine(Frozen):
     """A manager's edit: exactly these packs arrive that day, and no other offer of the ingredient. 0 drops it."""
 
     offer: Id
-    packs: int = Field(ge=0, le=LARGEST)
-    arrives: date
+    packs: Whole = Field(ge=0, le=LARGEST)
+    arrives: Date
 
 
 class Promotion(Frozen):
     """Scales its dishes (all, if none is named). Past days under the same `name` teach the real uplift."""
 
     name: Id
-    first_day: date
-    last_day: date
+    first_day: Date
+    last_day: Date
     dishes: tuple[Id, ...] = ()
     uplift: Uplift
     """0.3 is 30% more."""
@@ -105,14 +114,14 @@ class Promotion(Frozen):
 class Event(Frozen):
     """One unusual day, such as "Saturday +30%"."""
 
-    day: date
+    day: Date
     uplift: Uplift
 
 
 class Booking(Frozen):
     """Portions that are certain. Past bookings are taken out of the sales that the forecast learns from."""
 
-    day: date
+    day: Date
     portions: dict[Id, Amount]
     replaces_trade: bool = False
 
@@ -149,20 +158,20 @@ class Policy(Frozen):
 
 class Snapshot(Frozen):
     format: Literal[1] = 1
-    now: NaiveDatetime
-    next_run: NaiveDatetime | None = None
-    start: date
-    days: int = Field(ge=1, le=366)
-    closed: tuple[date, ...] = ()
+    now: Moment
+    next_run: Moment | None = None
+    start: Date
+    days: Whole = Field(ge=1, le=366)
+    closed: tuple[Date, ...] = ()
     ingredients: tuple[Ingredient, ...] = ()
     dishes: tuple[Dish, ...] = ()
     suppliers: tuple[Supplier, ...] = ()
     offers: tuple[Offer, ...] = ()
     lots: tuple[Lot, ...] = ()
     commitments: tuple[Commitment, ...] = ()
-    sales: dict[date, dict[str, Sold]] = {}
-    sold_out: dict[date, tuple[str, ...]] = {}
-    demand: dict[date, dict[Id, Amount]] = {}
+    sales: dict[Date, dict[str, Sold]] = {}
+    sold_out: dict[Date, tuple[str, ...]] = {}
+    demand: dict[Date, dict[Id, Amount]] = {}
     part_day: PartDay | None = None
     holidays: Holidays | None = None
     promotions: tuple[Promotion, ...] = ()
@@ -174,6 +183,12 @@ class Snapshot(Frozen):
     fixed: tuple[FixedLine, ...] = ()
     current_plan: tuple[Order, ...] = ()
     policy: Policy = Policy()
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if fault := next(faults(self), None):
+            raise ValueError(fault)
+        return self
 
     @property
     def window(self) -> tuple[date, ...]:

@@ -1,16 +1,41 @@
 """The base model and the constrained numbers that every contract is made of."""
 
+from datetime import date, time
 from decimal import Decimal
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, NaiveDatetime
 
 # Far above any kitchen, and low enough that a float kernel never overflows.
 LARGEST = 10**9
+SMALLEST = Decimal("1e-30")
 
+
+def _not_a_flag(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("should be a whole number")
+    return value
+
+
+def _not_a_timestamp(value: object) -> object:
+    if isinstance(value, int | float | Decimal):
+        raise ValueError('should be written like "2026-03-02", "15:00" or "2026-03-02T15:00", not as a number')
+    return value
+
+
+def _not_vanishing(value: Decimal) -> Decimal:
+    if 0 < value < SMALLEST:
+        raise ValueError("is too small to calculate with")
+    return value
+
+
+Whole = Annotated[int, BeforeValidator(_not_a_flag)]
+Date = Annotated[date, BeforeValidator(_not_a_timestamp)]
+Time = Annotated[time, BeforeValidator(_not_a_timestamp)]
+Moment = Annotated[NaiveDatetime, BeforeValidator(_not_a_timestamp)]
 Id = Annotated[str, Field(min_length=1, max_length=200)]
-Amount = Annotated[Decimal, Field(ge=0, le=LARGEST)]
-PositiveAmount = Annotated[Decimal, Field(gt=0, le=LARGEST)]
+Amount = Annotated[Decimal, Field(ge=0, le=LARGEST), AfterValidator(_not_vanishing)]
+PositiveAmount = Annotated[Decimal, Field(gt=0, le=LARGEST), AfterValidator(_not_vanishing)]
 Share = Annotated[Decimal, Field(ge=0, le=1)]
 
 

@@ -5,13 +5,18 @@ from datetime import date, datetime
 from decimal import Context, Decimal
 
 THREE_DIGITS = Context(prec=3)
+WIDE = Context(prec=60)
+TENTH, CENT, THOUSANDTH = Decimal("0.1"), Decimal("0.01"), Decimal("0.001")
 MOST_LISTED = 5
 
 
+def rounded(value: Decimal) -> Decimal:
+    """To three decimals, but a pinch of saffron never becomes zero."""
+    return THREE_DIGITS.plus(value) if abs(value) < TENTH else WIDE.quantize(value, THOUSANDTH)
+
+
 def figure(value: Decimal) -> str:
-    """Three decimals at most, but a pinch of saffron never reads as zero."""
-    rounded = THREE_DIGITS.plus(value) if abs(value) < Decimal("0.1") else round(value, 3)
-    return f"{rounded.normalize():f}"
+    return f"{rounded(value).normalize():f}"
 
 
 def amount(value: Decimal, unit: str) -> str:
@@ -20,7 +25,7 @@ def amount(value: Decimal, unit: str) -> str:
 
 def money(value: Decimal) -> str:
     """Two decimals, and more only where the price has them."""
-    return f"{value:.2f}" if value == round(value, 2) else f"{value.normalize():f}"
+    return f"{value:.2f}" if value == WIDE.quantize(value, CENT) else f"{value.normalize():f}"
 
 
 def weekday(day: date) -> str:

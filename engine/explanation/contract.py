@@ -29,6 +29,8 @@ class Line(Frozen):
     spare: Decimal
     """What is bought beyond the expected need: whole packs, a minimum, or cover for a busy day."""
     fixed: bool
+    short: Decimal = Decimal(0)
+    """The part of `need` that stays uncovered. need − usable − coming − other_lines − short + spare = quantity."""
 
 
 class Delivery(Frozen):

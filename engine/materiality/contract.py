@@ -5,18 +5,20 @@ from typing import Literal
 
 from engine.values import Frozen, Id, Share
 
+Kind = Literal["stock", "demand", "commitment", "supply", "rules", "time", "unknown"]
+
 
 class Thresholds(Frozen):
     cover: Share = Decimal("0.10")
     """How far stock and commitments, less need, may move, as a share of the need that the plan covers."""
     price: Share = Decimal("0.02")
-    """How far the price or fees of what the plan buys may fall, or a rival offer undercut it."""
+    """How far a rival offer may undercut what the plan buys."""
 
 
 class Finding(Frozen):
     """One difference between what the plan assumed and what is now known."""
 
-    kind: Literal["stock", "demand", "commitment", "supply", "rules", "time", "unknown"]
+    kind: Kind
     material: bool
     ingredient: Id | None = None
     supplier: Id | None = None

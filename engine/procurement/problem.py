@@ -50,6 +50,12 @@ class Problem:
     def out_of_time(self) -> bool:
         return time.monotonic() >= self.deadline
 
+    def next_ordinary_delivery(self, ingredient: str, after: date = date.min) -> date | None:
+        """The first day after `after` on which an order left to the next run could bring it."""
+        suppliers = {offer.supplier for offer in self.offers[ingredient]}
+        days = (slot.arrives for supplier in suppliers for slot in self.slots[supplier] if not slot.firm)
+        return min((day for day in days if day > after), default=None)
+
     @cached_property
     def fixed(self) -> dict[tuple[str, date], tuple[FixedLine, ...]]:
         """The manager's edits that still bind, by ingredient and day: nothing else of it may arrive that day.

@@ -1,0 +1,86 @@
+"""From a search's result to an answer. No plan leaves here without passing the validator."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+from engine.answer import Answer, Detail, Outcome, Reason, Unplanned
+from engine.procurement import cash
+from engine.procurement.costing import baskets, merged, new_cash
+from engine.procurement.problem import Problem, Search
+from engine.procurement.solver import Status
+from engine.shortfalls import Causes, shortfalls
+from engine.snapshot import Order
+from engine.validation import validate
+from engine.wording import listed, weekday
+
+WHY_NOT = {
+    "no_offer": "no approved supplier has it available",
+    "too_late": "no delivery that can still be ordered would be there and in date",
+    "limit": "the budget, the storage, the suppliers' limits or an edited line do not allow enough",
+    "not_worth_it": "what the suppliers have available falls short of the need, or of their minimum order",
+}
+
+
+def answer_search(task: cash.Task, search: Search, cover: Mapping[str, date] | None = None) -> Answer:
+    if search.status is Status.INFEASIBLE:
+        return _escalation(task.problem, Reason.NO_FEASIBLE_SUPPLIER, _why_infeasible(task))
+    if search.status is Status.STOPPED:
+        return Answer(
+            outcome=Outcome.ESCALATE,
+            reason=Reason.CALCULATION_INCOMPLETE,
+            detail=Detail.SEARCH_LIMIT_REACHED,
+            message="The search ran out of time before it had proved a plan. Allow it longer, or plan fewer days.",
+            unplanned=task.problem.requirements.unplanned,
+            diagnostic=search.orders,
+        )
+    return answer_orders(task.problem, search.orders, cover)
+
+
+def answer_orders(problem: Problem, orders: Sequence[Order], cover: Mapping[str, date] | None = None) -> Answer:
+    """The answer that proposes exactly these lines, or an escalation if the validator refuses them."""
+    snapshot, lines = problem.snapshot, merged(orders)
+    order_by = {order: slot.order_by for slot, basket in baskets(snapshot, lines).items() for _, order in basket}
+    dated = tuple(line.model_copy(update={"order_by": order_by.get(line)}) for line in lines)
+    total = new_cash(snapshot, lines)
+    if violations := validate(snapshot, dated, new_cash=total, cover=cover, forecast=problem.forecast):
+        message = f"The plan that was found failed its check, so it is not offered. {violations[0].message}"
+        return _escalation(problem, Reason.CALCULATION_INCOMPLETE, message)
+    return Answer(
+        outcome=Outcome.KEEP_CURRENT_PLAN if lines == merged(snapshot.current_plan) else Outcome.REVISE_PLAN,
+        orders=dated,
+        new_cash=total,
+        shortfalls=shortfalls(problem, lines),
+        unplanned=problem.requirements.unplanned,
+    )
+
+
+def answer_unknown(problem: Problem, unknown: Sequence[Unplanned]) -> Answer:
+    labels = {item.id: item.label for item in problem.snapshot.ingredients}
+    sentences = []
+    if uncounted := [labels[entry.ingredient] for entry in unknown if entry.cause == "unknown_stock"]:
+        sentences.append(f"The stock of {listed(uncounted)} is unknown: count it.")
+    if unforecast := {dish for entry in unknown for dish in entry.dishes}:
+        dishes = listed(dish.label for dish in problem.snapshot.dishes if dish.id in unforecast)
+        sentences.append(f"Demand for {dishes} is unknown: enter past sales, or say about how many sell in a day.")
+    return _escalation(problem, Reason.MISSING_REQUIRED_DATA, " ".join(sentences))
+
+
+def _escalation(problem: Problem, reason: Reason, message: str) -> Answer:
+    return Answer(outcome=Outcome.ESCALATE, reason=reason, message=message, unplanned=problem.requirements.unplanned)
+
+
+def _why_infeasible(task: cash.Task) -> str:
+    problem = task.problem
+    if any(task.days.values()) and (gap := cash.first_gap(task)):
+        ingredient, day = gap
+        item = next(item for item in problem.ingredients if item.id == ingredient)
+        return f"{item.label} runs short on {weekday(day)}: {WHY_NOT[Causes(problem, task.kept).of(item, day)]}."
+    edited = [
+        Order(offer=edit.offer, packs=edit.packs, arrives=edit.arrives)
+        for edits in problem.fixed.values()
+        for edit in edits
+        if edit.packs
+    ]
+    if violations := validate(problem.snapshot, edited, cover={}, forecast=problem.forecast):
+        return f"The edited lines cannot be ordered as they are. {violations[0].message}"
+    return "No plan meets the suppliers' terms together with the budget, the storage limits and the edited lines."

@@ -1,0 +1,150 @@
+"""Has stock, demand or what is on order moved?
+
+Cover is stock plus everything on its way, less need, over the same calendar days in both snapshots. Sending a line,
+receiving it and selling as forecast only move a quantity between those terms, so they leave cover where it was.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import Self
+
+from engine.materiality.basis import Basis
+from engine.materiality.contract import Finding, Kind
+from engine.projection import ZERO, Source, project, shortage
+from engine.snapshot import Ingredient
+from engine.wording import amount, weekday
+
+# A move below this share of need is not worth a line in the record.
+NOTICEABLE = Decimal("0.001")
+
+
+@dataclass(frozen=True)
+class Cover:
+    stock: Decimal
+    incoming: Decimal
+    need: Decimal
+
+    @classmethod
+    def of(cls, basis: Basis, ingredient: str, first_day: date, last_day: date) -> Self:
+        first, last = ((day - basis.snapshot.start).days for day in (first_day, last_day))
+        supplies, need = basis.supplies[ingredient], basis.need[ingredient]
+        if first:
+            stock = sum(project(supplies, need[:first])[-1].left, ZERO)
+        else:
+            stock = sum((lot.quantity for lot in supplies if lot.source is Source.ON_HAND), ZERO)
+        arriving = (lot.quantity for lot in supplies if lot.source is not Source.ON_HAND and first <= lot.first <= last)
+        return cls(stock, sum(arriving, ZERO), sum(need[first : last + 1], ZERO))
+
+    @property
+    def supply(self) -> Decimal:
+        return self.stock + self.incoming
+
+
+@dataclass(frozen=True)
+class Move:
+    until: date
+    then: Cover
+    now: Cover
+
+    @property
+    def size(self) -> Decimal:
+        return (self.now.supply - self.now.need) - (self.then.supply - self.then.need)
+
+    def exceeds(self, share: Decimal) -> bool:
+        return abs(self.size) > share * self.then.need
+
+    @property
+    def kind(self) -> Kind:
+        """The term that explains most of it."""
+        if abs(self.now.need - self.then.need) > abs(self.now.supply - self.then.supply):
+            return "demand"
+        return (
+            "commitment"
+            if abs(self.now.incoming - self.then.incoming) > abs(self.now.stock - self.then.stock)
+            else "stock"
+        )
+
+    def describe(self, item: Ingredient) -> str:
+        have, need, had, needed = (
+            amount(value, item.unit) for value in (self.now.supply, self.now.need, self.then.supply, self.then.need)
+        )
+        return (
+            f"{item.label} to {weekday(self.until)}: {have} in stock or coming for a need of {need}. "
+            f"The plan assumed {had} for {needed}."
+        )
+
+
+def cover_findings(then: Basis, now: Basis, threshold: Decimal) -> Iterator[Finding]:
+    yield from _knowledge(then, now)
+    first = max(then.snapshot.start, now.snapshot.start)
+    last = min(then.snapshot.window[-1], now.snapshot.window[-1])
+    if first > last:
+        yield Finding(kind="time", material=True, message=f"The plan ended on {weekday(then.snapshot.window[-1])}.")
+        return
+    unknown_then = {entry.ingredient for entry in then.problem.requirements.unplanned}
+    for item in now.problem.ingredients:
+        if item.id in unknown_then:
+            continue
+        moves = [
+            Move(until, Cover.of(then, item.id, first, until), Cover.of(now, item.id, first, until))
+            for until in (_checkpoints(now, item.id, first, last) if item.id in then.need else ())
+        ]
+        if shortfall := _new_shortfall(then, now, item, threshold, (first, last)):
+            yield shortfall
+        elif move := next((move for share in (threshold, NOTICEABLE) for move in moves if move.exceeds(share)), None):
+            material = move.exceeds(threshold) and _matters(then, now, item.id, move, threshold)
+            yield Finding(kind=move.kind, material=material, ingredient=item.id, message=move.describe(item))
+
+
+def _knowledge(then: Basis, now: Basis) -> Iterator[Finding]:
+    """What was unknown and still is stays out of the plan, and must not hold up the rest of it."""
+    before = {entry.ingredient: entry.cause for entry in then.problem.requirements.unplanned}
+    for entry in now.problem.requirements.unplanned:
+        if before.get(entry.ingredient) != entry.cause:
+            what = "stock of" if entry.cause == "unknown_stock" else "demand for"
+            message = f"The {what} {now.ingredients[entry.ingredient].label} is now unknown. {entry.remedy}"
+            yield Finding(kind="unknown", material=True, ingredient=entry.ingredient, message=message)
+    for item in now.problem.ingredients:
+        if item.id in before:
+            message = f"{item.label} was left out of the plan, and can now be planned."
+            yield Finding(kind="unknown", material=True, ingredient=item.id, message=message)
+
+
+def _checkpoints(now: Basis, ingredient: str, first: date, last: date) -> list[date]:
+    """The end of the days that the next purchase is sized for, and the end of the days that both snapshots hold."""
+    slots = sorted((slot for slot, _, _ in now.lines[ingredient]), key=lambda slot: slot.arrives)
+    following = (slot.arrives for slot in slots if not slot.firm and slot.arrives > max(slots[0].arrives, first))
+    return sorted({min(next(following, date.max) - timedelta(days=1), last), last})
+
+
+def _new_shortfall(
+    then: Basis, now: Basis, item: Ingredient, threshold: Decimal, shared: tuple[date, date]
+) -> Finding | None:
+    """A day that is newly short, or shorter than assumed by more than the threshold's share of its need."""
+    assumed = then.short.get(item.id, {})
+    for day, lack in now.short[item.id].items():
+        allowance = threshold * now.need[item.id][(day - now.snapshot.start).days]
+        if day in assumed and lack <= assumed[day] + allowance:
+            continue
+        kind: Kind = "demand"
+        was = f"The plan assumed {amount(assumed[day], item.unit)}." if day in assumed else "The plan had it covered."
+        if not shared[0] <= day <= shared[1]:
+            kind, was = "time", "The plan did not reach that day."
+        elif item.id in then.need:
+            kind = Move(day, Cover.of(then, item.id, shared[0], day), Cover.of(now, item.id, shared[0], day)).kind
+        else:
+            was = "The plan did not know of it."
+        message = f"{item.label} runs {amount(lack, item.unit)} short on {weekday(day)}. {was}"
+        return Finding(kind=kind, material=True, ingredient=item.id, message=message)
+    return None
+
+
+def _matters(then: Basis, now: Basis, ingredient: str, move: Move, threshold: Decimal) -> bool:
+    """The plan still buys it, a gain may mend a shortfall, or a loss leaves it close to running short."""
+    if now.lines[ingredient]:
+        return True
+    if move.size > 0:
+        return any(day >= now.snapshot.start for day in then.short[ingredient])
+    return any(shortage(now.supplies[ingredient], [need * (1 + threshold) for need in now.need[ingredient]]))

@@ -1,0 +1,75 @@
+"""Can the unsent lines still be ordered, and are the rules still those that the plan obeyed?"""
+
+from collections.abc import Callable, Iterator
+
+from engine.materiality.basis import Basis
+from engine.materiality.contract import Finding, Kind
+from engine.snapshot import FixedLine, Snapshot
+from engine.validation import Rule, validate
+from engine.wording import moment, money, weekday
+
+KINDS: dict[Rule, Kind] = {
+    "cutoff": "time",
+    "window": "time",
+    "pin": "rules",
+    "fixed": "rules",
+    "budget": "rules",
+    "storage": "rules",
+}
+
+RULES: dict[str, Callable[[Snapshot], object]] = {
+    "The planning objective has changed.": lambda snapshot: snapshot.policy.objective,
+    "The pinned suppliers have changed.": lambda snapshot: snapshot.pins,
+    "The storage limits have changed.": lambda snapshot: {
+        limit.id: (limit.capacity, limit.space) for limit in snapshot.storage
+    },
+    "The dishes that must not run out have changed.": lambda snapshot: {
+        dish.id: dish.service_level for dish in snapshot.dishes if dish.service_level
+    },
+}
+
+
+def rule_findings(then: Basis, now: Basis) -> Iterator[Finding]:
+    for fault in validate(now.snapshot, now.snapshot.current_plan, cover={}, forecast=now.problem.forecast):
+        kind = KINDS.get(fault.rule, "supply")
+        yield Finding(
+            kind=kind, material=True, ingredient=fault.ingredient, supplier=fault.supplier, message=fault.message
+        )
+    yield from _now_firm(then, now)
+    for message in _changed_rules(then, now):
+        yield Finding(kind="rules", material=True, message=message)
+
+
+def _now_firm(then: Basis, now: Basis) -> Iterator[Finding]:
+    """An outlook line was a sketch that a later run was to settle."""
+    outlook = {(slot.supplier, slot.arrives) for slot in then.deliveries if not slot.firm}
+    for slot in now.deliveries:
+        if slot.firm and (slot.supplier, slot.arrives) in outlook and slot.order_by >= now.snapshot.now:
+            message = (
+                f"The delivery from {now.suppliers[slot.supplier].label} on {weekday(slot.arrives)} was an outlook, "
+                f"and must now be ordered by {moment(slot.order_by)}."
+            )
+            yield Finding(kind="time", material=True, supplier=slot.supplier, message=message)
+
+
+def _changed_rules(then: Basis, now: Basis) -> Iterator[str]:
+    yield from (message for message, rule in RULES.items() if rule(then.snapshot) != rule(now.snapshot))
+    budgets = [basis.snapshot.policy.budget for basis in (now, then)]
+    if budgets[0] != budgets[1]:
+        yield "The budget is now {}. It was {}.".format(*("unlimited" if b is None else money(b) for b in budgets))
+    for name, item in now.ingredients.items():
+        was = then.ingredients.get(name, item)
+        if now.lines[name] and was.shelf_life_days != item.shelf_life_days:
+            yield f"{item.label} now keeps {item.shelf_life_days} days. The plan assumed {was.shelf_life_days}."
+    added = set(now.snapshot.fixed) - set(then.snapshot.fixed)
+    lifted = set(then.snapshot.fixed) - set(now.snapshot.fixed)
+    if added or any(_would_still_bind(edit, now) for edit in lifted):
+        yield "The manager's edits to the plan have changed."
+
+
+def _would_still_bind(edit: FixedLine, now: Basis) -> bool:
+    """An edit goes by itself once its line is sent or its delivery can no longer be ordered."""
+    if edit.packs:
+        return any((line.offer, line.arrives) == (edit.offer, edit.arrives) for line in now.plan)
+    offer = now.offers.get(edit.offer)
+    return offer is not None and any(slot.arrives == edit.arrives for slot in now.problem.slots.get(offer.supplier, ()))

@@ -1,0 +1,23 @@
+"""Compares what a plan assumed with what is now known."""
+
+from engine.materiality.basis import Basis
+from engine.materiality.contract import Materiality, Thresholds
+from engine.materiality.cover import cover_findings
+from engine.materiality.rules import rule_findings
+from engine.materiality.supply import supply_findings
+from engine.snapshot import Snapshot
+
+
+def weigh(assumed: Snapshot, current: Snapshot, thresholds: Thresholds) -> Materiality:
+    """Material findings come first.
+
+    `assumed` is the snapshot that the version was made from, with the version's orders as its `current_plan`.
+    `current.current_plan` holds those of them that are not sent yet.
+    """
+    then, now = Basis(assumed), Basis(current)
+    findings = [
+        *cover_findings(then, now, thresholds.cover),
+        *supply_findings(then, now, thresholds.price),
+        *rule_findings(then, now),
+    ]
+    return Materiality(thresholds=thresholds, findings=tuple(sorted(findings, key=lambda found: not found.material)))

@@ -1,0 +1,124 @@
+"""The purchasing side of the mixed-integer model: whole packs, deliveries, fees, minimums and the budget."""
+
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Self
+
+import pulp
+
+from engine.procurement.calendar import Slot
+from engine.procurement.problem import Problem
+from engine.projection import Stock, Supply, shortage
+from engine.snapshot import Offer, Order
+
+
+@dataclass(frozen=True)
+class Task:
+    """What must be covered."""
+
+    problem: Problem
+    days: dict[str, int]
+    """The ingredients that may be bought, each to the number of days from `start` that must be covered."""
+    kept: tuple[Order, ...] = ()
+    """Lines that stay. They may be topped up, never cut or moved."""
+
+    @classmethod
+    def whole(cls, problem: Problem) -> Self:
+        return cls(problem, {item.id: problem.snapshot.days for item in problem.ingredients})
+
+    def need(self, ingredient: str) -> tuple[Decimal, ...]:
+        return self.problem.requirements.need[ingredient][: self.days.get(ingredient, 0)]
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """A line that the plan may hold: none, or from the offer's minimum to `most` packs."""
+
+    offer: Offer
+    slot: Slot
+    pack: Supply
+    least: int
+    """Above 0 only for a line that is fixed or kept."""
+    most: int
+
+    def order(self, packs: int) -> Order:
+        return Order(offer=self.offer.id, packs=packs, arrives=self.slot.arrives)
+
+
+def choices(task: Task) -> Iterator[Choice]:
+    """Every line that some cheapest plan could hold."""
+    problem = task.problem
+    stock = Stock(problem.snapshot)
+    secured = stock.supplies()
+    standing = {(line.offer, line.arrives): line.packs for line in problem.snapshot.current_plan}
+    kept = {(line.offer, line.arrives): line.packs for line in task.kept}
+    kept_offers = {line.offer for line in task.kept}
+    usable = {offer.id for ingredient in task.days for offer in problem.offers[ingredient]}
+    gaps = {ingredient: sum(shortage(secured[ingredient], task.need(ingredient))) for ingredient in task.days}
+    for offer in problem.snapshot.offers:
+        if offer.id not in usable and offer.id not in kept_offers:
+            continue
+        for slot in problem.slots[offer.supplier]:
+            key = offer.id, slot.arrives
+            pack = stock.proposed(Order(offer=offer.id, packs=1, arrives=slot.arrives))
+            least = most = kept.get(key, 0)
+            if edits := problem.fixed.get((offer.ingredient, slot.arrives)):
+                least = most = sum(edit.packs for edit in edits if edit.offer == offer.id)
+            elif offer.id in usable:
+                useful = min(gaps[offer.ingredient], sum(task.need(offer.ingredient)[pack.first : pack.last + 1]))
+                padding = math.ceil(slot.minimum / offer.pack_price) if offer.pack_price else 0
+                most = max(math.ceil(useful / offer.pack_size), padding, standing.get(key, 0), least)
+                most = most and min(max(most, offer.min_packs), offer.max_packs or most + offer.min_packs)
+            if most:
+                yield Choice(offer, slot, pack, least, most)
+
+
+class Purchases:
+    """A model whose solutions are the plans that suppliers would accept and the budget allows."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.lp = pulp.LpProblem("cash", pulp.LpMinimize)
+        self._numbers = itertools.count()
+        self.packs = {choice: self.variable(choice.least, choice.most, whole=True) for choice in choices(task)}
+        self.by_ingredient: dict[str, list[Choice]] = defaultdict(list)
+        baskets: dict[Slot, list[Choice]] = defaultdict(list)
+        for choice in self.packs:
+            self.by_ingredient[choice.offer.ingredient].append(choice)
+            baskets[choice.slot].append(choice)
+        self.opened = {slot: self.switch() for slot in baskets}
+        totals = {slot: self._delivery(slot, basket) for slot, basket in baskets.items()}
+        self.cash = pulp.lpSum(totals.values())
+        if (budget := task.problem.snapshot.policy.budget) is not None:
+            self.lp += pulp.lpSum(total for slot, total in totals.items() if slot.firm) <= float(budget)
+
+    def variable(self, low: float = 0, high: float | None = None, *, whole: bool = False) -> pulp.LpVariable:
+        # Numbered, since PuLP orders columns by name and mangles the characters that ids may hold.
+        kind = pulp.LpInteger if whole else pulp.LpContinuous
+        return self.lp.add_variable(f"v{next(self._numbers):07}", low, high, cat=kind)
+
+    def switch(self) -> pulp.LpVariable:
+        return self.variable(0, 1, whole=True)
+
+    def orders(self) -> tuple[Order, ...]:
+        """The plan that the variables hold."""
+        counts = {choice: round(packs.varValue) for choice, packs in self.packs.items()}
+        return tuple(choice.order(count) for choice, count in counts.items() if count)
+
+    def _delivery(self, slot: Slot, basket: list[Choice]) -> pulp.LpAffineExpression:
+        opened = self.opened[slot]
+        for choice in basket:
+            packs, used = self.packs[choice], opened
+            if choice.offer.min_packs > 1:
+                used = self.switch()
+                self.lp += used <= opened
+                self.lp += packs >= choice.offer.min_packs * used
+            self.lp += packs <= choice.most * used
+        goods = pulp.lpSum(float(choice.offer.pack_price) * self.packs[choice] for choice in basket)
+        if slot.minimum:
+            self.lp += goods >= float(slot.minimum) * opened
+        return goods + float(slot.fee) * opened

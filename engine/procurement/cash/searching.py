@@ -1,0 +1,100 @@
+"""Solve for least cash, then choose among the plans that cost exactly that."""
+
+from datetime import date
+
+import pulp
+
+from engine.procurement.cash.coverage import Coverage
+from engine.procurement.cash.model import Purchases, Task, choices
+from engine.procurement.costing import new_cash
+from engine.procurement.problem import Search
+from engine.procurement.solver import Solution, Status, solve
+from engine.projection import Stock, shortage
+from engine.snapshot import Order
+
+# Preferences and diagnoses need no proof, and a node limit keeps them the same on every machine.
+UNPROVED_NODES = 200
+TOLERANCE = 1e-7
+
+
+def search(task: Task) -> Search:
+    snapshot = task.problem.snapshot
+    supplies = Stock(snapshot).supplies(task.kept)
+    edited = any(edit.packs for edits in task.problem.fixed.values() for edit in edits)
+    if not edited and not any(any(shortage(supplies[name], task.need(name))) for name in task.days):
+        return Search(Status.COMPLETE, task.kept, gap=0.0)
+    if _out_of_reach(task):
+        return Search(Status.INFEASIBLE)
+    if task.problem.out_of_time:
+        return Search(Status.STOPPED)
+    model = Purchases(task)
+    Coverage(model)
+    solution = _minimise(model, model.cash)
+    orders = model.orders() if solution.found else ()
+    if solution.status is Status.COMPLETE:
+        orders = _preferred(model, orders)
+    return Search(solution.status, orders, solution.gap)
+
+
+def first_gap(task: Task) -> tuple[str, date] | None:
+    """The ingredient and day at which an infeasible task fails. None if its edits alone break a rule."""
+    gap = _out_of_reach(task)
+    if not gap:
+        model = Purchases(task)
+        missed = Coverage(model, elastic=True).missed
+        days = task.problem.snapshot.days
+        early_days_first = pulp.lpSum((days - day) * share for (day, _), share in missed.items())
+        if _minimise(model, early_days_first, UNPROVED_NODES).found:
+            gap = min((key for key, share in missed.items() if share.varValue > TOLERANCE), default=None)
+    return gap and (gap[1], task.problem.snapshot.window[gap[0]])
+
+
+def _out_of_reach(task: Task) -> tuple[int, str] | None:
+    """The first day and ingredient that stays short even if everything on offer is bought."""
+    supplies = Stock(task.problem.snapshot).supplies(choice.order(choice.most) for choice in choices(task))
+    short = {name: shortage(supplies[name], task.need(name)) for name in task.days}
+    return min(((day, name) for name, days in short.items() for day, lack in enumerate(days) if lack), default=None)
+
+
+def _minimise(model: Purchases, objective: pulp.LpAffineExpression, nodes: int | None = None) -> Solution:
+    model.lp.setObjective(objective)
+    return solve(model.lp, deadline=model.task.problem.deadline, nodes=nodes, mip_feasibility_tolerance=TOLERANCE)
+
+
+def _preferred(model: Purchases, cheapest: tuple[Order, ...]) -> tuple[Order, ...]:
+    """At the same cash: the fewest lines changed from the current plan, then the latest deliveries."""
+    snapshot = model.task.problem.snapshot
+    least = new_cash(snapshot, cheapest)
+    model.lp += model.cash <= float(least) + TOLERANCE
+    best, changes = cheapest, _changes(model)
+    for objective in (changes, _days_held(model)):
+        if not _minimise(model, objective, UNPROVED_NODES).found or new_cash(snapshot, model.orders()) != least:
+            break
+        best = model.orders()
+        model.lp += changes <= round(changes.value())
+    return best
+
+
+def _changes(model: Purchases) -> pulp.LpAffineExpression:
+    standing = {(line.offer, line.arrives): line.packs for line in model.task.problem.snapshot.current_plan}
+    switches = []
+    for choice, packs in model.packs.items():
+        was = standing.get((choice.offer.id, choice.slot.arrives), 0)
+        switches.append(differs := model.switch())
+        differs.setInitialValue(int(round(packs.varValue) != was))
+        model.lp += packs - was <= choice.most * differs
+        if was:
+            model.lp += was - packs <= was * differs
+    return pulp.lpSum(switches)
+
+
+def _days_held(model: Purchases) -> pulp.LpAffineExpression:
+    """Quantity times the days from arrival to the window's end, with every ingredient weighing the same."""
+    days = model.task.problem.snapshot.days
+    terms = []
+    for lines in model.by_ingredient.values():
+        largest = max((line.offer.pack_size * line.most for line in lines), default=1)
+        terms += [
+            float(line.offer.pack_size / largest) * (days - line.pack.first) * model.packs[line] for line in lines
+        ]
+    return pulp.lpSum(terms)

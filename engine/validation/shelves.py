@@ -1,0 +1,100 @@
+"""Do these lines cover expected demand, and does everything fit in storage?"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, timedelta
+from decimal import Decimal
+
+from engine.forecast import Forecast
+from engine.snapshot import Order, Snapshot
+from engine.validation.contract import Violation
+from engine.wording import amount, figure, weekday
+
+# Ingredient to day of arrival to (use-by date, quantity).
+Arrivals = dict[str, dict[date, list[tuple[date, Decimal]]]]
+
+
+class ShelfCheck:
+    def __init__(self, snapshot: Snapshot, forecast: Forecast) -> None:
+        self._snapshot, self._forecast, self._window = snapshot, forecast, snapshot.window
+        self._ingredients = {item.id: item for item in snapshot.ingredients}
+        self._columns = {dish: column for column, dish in enumerate(forecast.dishes)}
+        self._takers: dict[str, list[tuple[int, Decimal]]] = defaultdict(list)
+        self.unknown = {lot.ingredient for lot in snapshot.lots if lot.quantity is None}
+        forecastable = [all(days) for days in forecast.known.T.tolist()]
+        for dish in snapshot.dishes:
+            for ingredient, quantity in dish.recipe.items():
+                if quantity > 0:
+                    self._takers[ingredient].append((self._columns[dish.id], quantity))
+                    if not forecastable[self._columns[dish.id]]:
+                        self.unknown.add(ingredient)
+
+    def coverage(self, orders: Sequence[Order], until: Mapping[str, date]) -> Iterator[Violation]:
+        arrivals = self._arrivals(orders) if until else {}
+        for ingredient, last_day in until.items():
+            item = self._ingredients[ingredient]
+            if ingredient in self.unknown:
+                message = f"The stock of {item.label}, or the demand for it, is unknown."
+                yield Violation(rule="unknown", message=message, ingredient=ingredient)
+                continue
+            for day, held, wanted in self._walk(ingredient, arrivals):
+                if wanted > held and day <= last_day:
+                    message = f"{item.label} is {amount(wanted - held, item.unit)} short on {weekday(day)}."
+                    yield Violation(rule="coverage", message=message, ingredient=ingredient, day=day)
+                    break
+
+    def storage(self, orders: Sequence[Order]) -> Iterator[Violation]:
+        """A plan answers only for what it adds: a store may be overfull without it."""
+        if not self._snapshot.storage:
+            return
+        with_plan, without = self._arrivals(orders), self._arrivals(())
+        for limit in self._snapshot.storage:
+            filled, already = self._filled(limit.space, with_plan), self._filled(limit.space, without)
+            for day, space in filled.items():
+                if space > limit.capacity and space > already[day]:
+                    message = (
+                        f"{limit.label} would hold {figure(space)} on {weekday(day)}, "
+                        f"and has room for {figure(limit.capacity)}."
+                    )
+                    yield Violation(rule="storage", message=message, day=day)
+                    break
+
+    def _filled(self, space: Mapping[str, Decimal], arrivals: Arrivals) -> dict[date, Decimal]:
+        filled: dict[date, Decimal] = defaultdict(Decimal)
+        for ingredient, room in space.items():
+            if ingredient not in self.unknown:
+                for day, held, _ in self._walk(ingredient, arrivals):
+                    filled[day] += held * room
+        return filled
+
+    def _arrivals(self, orders: Sequence[Order]) -> Arrivals:
+        snapshot = self._snapshot
+        arrivals: Arrivals = defaultdict(lambda: defaultdict(list))
+
+        def deliver(ingredient: str, quantity: Decimal, day: date, use_by: date | None) -> None:
+            fresh_until = day + timedelta(days=self._ingredients[ingredient].shelf_life_days - 1)
+            arrivals[ingredient][day].append((use_by or fresh_until, quantity))
+
+        for lot in snapshot.lots:
+            deliver(lot.ingredient, lot.quantity or Decimal(0), snapshot.start, lot.use_by or date.max)
+        for due in snapshot.commitments:
+            deliver(due.ingredient, due.quantity, due.arrives, due.use_by)
+        offers = {offer.id: offer for offer in snapshot.offers}
+        for order in orders:
+            if offer := offers.get(order.offer):
+                deliver(offer.ingredient, order.packs * offer.pack_size, order.arrives, None)
+        return arrivals
+
+    def _walk(self, ingredient: str, arrivals: Arrivals) -> Iterator[tuple[date, Decimal, Decimal]]:
+        """Each day, with what is on the shelf before service and what service wants."""
+        shelf: list[tuple[date, Decimal]] = []
+        for day, means in zip(self._window, self._forecast.mean, strict=True):
+            shelf = sorted(lot for lot in shelf + arrivals[ingredient][day] if lot[0] >= day)
+            takers = self._takers[ingredient]
+            wanted = sum((quantity * Decimal(f"{means[column]:.12g}") for column, quantity in takers), Decimal(0))
+            yield day, sum((quantity for _, quantity in shelf), Decimal(0)), wanted
+            while shelf and wanted > 0:
+                use_by, quantity = shelf.pop(0)
+                wanted -= quantity
+                if wanted < 0:
+                    shelf.insert(0, (use_by, -wanted))

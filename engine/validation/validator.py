@@ -1,0 +1,37 @@
+"""Every rule that a plan must obey, checked in exact decimals."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from decimal import Decimal
+
+from engine.forecast import Forecast, forecast_demand
+from engine.snapshot import Order, Snapshot
+from engine.validation.contract import Violation
+from engine.validation.ordering import OrderCheck
+from engine.validation.shelves import ShelfCheck
+
+
+def validate(
+    snapshot: Snapshot,
+    orders: Sequence[Order],
+    *,
+    new_cash: Decimal | None = None,
+    cover: Mapping[str, date] | None = None,
+    forecast: Forecast | None = None,
+) -> tuple[Violation, ...]:
+    """All that is wrong with `orders`; nothing, if they are a valid plan.
+
+    `new_cash` and each line's `order_by` are checked if they are given. `cover` names the ingredients that must not
+    run short, each with its last day: by default all of them all window under `cash`, and none under `economic`.
+    """
+    if cover is None:
+        required = snapshot.ingredients if snapshot.policy.objective == "cash" else ()
+        cover = dict.fromkeys((item.id for item in required), snapshot.window[-1])
+    ordering, shelves = OrderCheck(snapshot), ShelfCheck(snapshot, forecast or forecast_demand(snapshot))
+    return (
+        *ordering.lines(orders),
+        *ordering.edits(orders, shelves.unknown),
+        *ordering.money(orders, new_cash),
+        *shelves.storage(orders),
+        *shelves.coverage(orders, cover),
+    )
