@@ -16,8 +16,6 @@ from engine.wording import listed, weekday
 WHY_NOT = {
     "no_offer": "no approved supplier has it available",
     "too_late": "no delivery that can still be ordered would be there and in date",
-    "limit": "the budget, the storage, the suppliers' limits or an edited line do not allow enough",
-    "not_worth_it": "what the suppliers have available falls short of the need, or of their minimum order",
 }
 
 
@@ -69,12 +67,24 @@ def _escalation(problem: Problem, reason: Reason, message: str) -> Answer:
     return Answer(outcome=Outcome.ESCALATE, reason=reason, message=message, unplanned=problem.requirements.unplanned)
 
 
+def _limits(problem: Problem, ingredient: str) -> str:
+    snapshot = problem.snapshot
+    limits = [
+        *(["the budget"] if snapshot.policy.budget is not None else []),
+        *(f"the room in {limit.label}" for limit in snapshot.storage if ingredient in limit.space),
+        *(["the edited lines"] if problem.fixed else []),
+        "the suppliers' limits",
+    ]
+    return f"not enough can be bought within {listed(limits)}"
+
+
 def _why_infeasible(task: cash.Task) -> str:
     problem = task.problem
     if any(task.days.values()) and (gap := cash.first_gap(task)):
         ingredient, day = gap
         item = next(item for item in problem.ingredients if item.id == ingredient)
-        return f"{item.label} runs short on {weekday(day)}: {WHY_NOT[Causes(problem, task.kept).of(item, day)]}."
+        why = WHY_NOT.get(Causes(problem, task.kept).of(item, day)) or _limits(problem, ingredient)
+        return f"{item.label} runs short on {weekday(day)}: {why}."
     edited = [
         Order(offer=edit.offer, packs=edit.packs, arrives=edit.arrives)
         for edits in problem.fixed.values()
