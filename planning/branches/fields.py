@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from enum import StrEnum
-from typing import Any
+from typing import Any, Literal, overload
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -18,12 +18,20 @@ MONEY_STEP = Decimal("0.01")
 LARGEST = 10**8
 
 
-def quantity_field(*, least: Decimal = Decimal(0), **options: Any) -> "models.DecimalField[Any, Any]":
-    """In the ingredient's own unit, or in portions."""
-    limits = [MinValueValidator(least), MaxValueValidator(LARGEST)]
+@overload
+def quantity_field(*, null: Literal[True], **options: Any) -> "models.DecimalField[Any, Decimal | None]": ...
+@overload
+def quantity_field(**options: Any) -> "models.DecimalField[Any, Decimal]": ...
+def quantity_field(**options: Any) -> "models.DecimalField[Any, Any]":
+    """In the ingredient's own unit, or in portions. It is at least zero, unless `least` says otherwise."""
+    limits = [MinValueValidator(options.pop("least", Decimal(0))), MaxValueValidator(LARGEST)]
     return models.DecimalField(max_digits=15, decimal_places=6, validators=limits, **options)
 
 
+@overload
+def money_field(*, null: Literal[True], **options: Any) -> "models.DecimalField[Any, Decimal | None]": ...
+@overload
+def money_field(**options: Any) -> "models.DecimalField[Any, Decimal]": ...
 def money_field(**options: Any) -> "models.DecimalField[Any, Any]":
     limits = [MinValueValidator(0), MaxValueValidator(10**9)]
     return models.DecimalField(max_digits=14, decimal_places=2, validators=limits, **options)
@@ -41,7 +49,7 @@ def choices_of(members: type[StrEnum]) -> list[tuple[str, str]]:
     return [(member.value, member.name.replace("_", " ").capitalize()) for member in members]
 
 
-class WeekdaysField(models.JSONField):  # type: ignore[type-arg]
+class WeekdaysField(models.JSONField):
     """A list such as ["mon", "thu"], shown as seven tick boxes."""
 
     def validate(self, value: Sequence[str], model_instance: models.Model | None) -> None:

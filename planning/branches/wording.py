@@ -6,6 +6,8 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from babel.numbers import get_currency_precision, get_currency_symbol
 
+from engine import wording
+
 # The locale data spells these out as codes, though everyone who pays in them knows the sign.
 SIGNS = {"SGD": "S$", "MYR": "RM"}
 
@@ -16,9 +18,7 @@ def plain(number: Decimal | int) -> str:
 
 
 def amount(quantity: Decimal | int, unit: str) -> str:
-    """To the gram, or finer where that would round a real quantity to nothing."""
-    rounded = Decimal(quantity).quantize(Decimal("0.001"), ROUND_HALF_UP)
-    return f"{plain(rounded or abs(quantity))} {unit}"
+    return wording.amount(Decimal(quantity), unit)
 
 
 def money(value: Decimal | int, currency: str) -> str:
@@ -31,9 +31,5 @@ def short_day(day: date) -> str:
     return f"{day:%a} {day.day} {day:%b}"
 
 
-def some_of(names: Iterable[object], most: int = 3) -> str:
-    """Such as "rice, eggs, oil and 4 more"."""
-    texts = [str(name) for name in names]
-    if len(texts) > most + 1:
-        texts[most:] = [f"{len(texts) - most} more"]
-    return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
+def some_of(names: Iterable[object]) -> str:
+    return wording.listed(map(str, names))

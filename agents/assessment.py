@@ -1,0 +1,77 @@
+"""One assessment, from its frozen case to its result."""
+
+from agents.contracts import Candidate, Case, Result, Route
+from agents.triggers import Trigger
+from engine.answer import Answer, Outcome
+from engine.explanation import explain
+from engine.materiality import weigh
+from engine.materiality.contract import Materiality
+from engine.planner import plan
+from engine.rescue import cover_gap
+
+ABOUT_SENT_ORDERS = {Trigger.ORDER_FELL_SHORT, Trigger.ORDER_PLACED, Trigger.DELIVERY}
+
+
+def assess(case: Case) -> Result:
+    materiality = weigh(case.assumed, case.snapshot, case.thresholds) if case.assumed else None
+    if materiality and not any(trigger.demands_full_plan for trigger in case.triggers):
+        if not materiality.material:
+            return Result(
+                run=case.run,
+                revision=case.revision,
+                route=Route.HARMLESS,
+                outcome=Outcome.KEEP_CURRENT_PLAN,
+                materiality=materiality,
+            )
+        if _only_a_sent_order_changed(case, materiality):
+            return _result(case, Route.RESCUE, materiality, _rescue(case))
+    return _result(case, Route.FULL, materiality, plan(case.snapshot))
+
+
+def _only_a_sent_order_changed(case: Case, materiality: Materiality) -> bool:
+    touched = {finding.ingredient for finding in materiality.findings if finding.material}
+    if not (case.fell_short and case.triggers <= ABOUT_SENT_ORDERS and touched <= case.fell_short):
+        return False
+    # A rescue leaves the plan's lines alone, and one of them may be what has just been bought elsewhere.
+    return Trigger.ORDER_PLACED not in case.triggers or not _buys_soon(case)
+
+
+def _buys_soon(case: Case) -> bool:
+    snapshot = case.snapshot
+    offers = {offer.id for offer in snapshot.offers if offer.ingredient in case.fell_short}
+    return any(
+        order.offer in offers and order.order_by and order.order_by < snapshot.firm_before
+        for order in snapshot.current_plan
+    )
+
+
+def _rescue(case: Case) -> Answer:
+    """Where nobody can fill the gap, the ordinary plan says what runs out and keeps the rest of the buying going."""
+    answer = cover_gap(case.snapshot, sorted(case.fell_short))
+    return plan(case.snapshot) if answer.outcome is Outcome.ESCALATE else answer
+
+
+def _result(case: Case, route: Route, materiality: Materiality | None, answer: Answer) -> Result:
+    escalates = answer.outcome is Outcome.ESCALATE
+    return Result(
+        run=case.run,
+        revision=case.revision,
+        route=route,
+        outcome=answer.outcome,
+        reason=answer.reason,
+        detail=answer.detail,
+        message=answer.message or "",
+        materiality=materiality,
+        candidate=None if escalates else _candidate(case, answer),
+        unplanned=answer.unplanned if escalates else (),
+        diagnostic=answer.diagnostic,
+    )
+
+
+def _candidate(case: Case, answer: Answer) -> Candidate:
+    return Candidate(
+        orders=answer.orders,
+        explanation=explain(case.snapshot, answer.orders),
+        shortfalls=answer.shortfalls,
+        unplanned=answer.unplanned,
+    )

@@ -1,0 +1,77 @@
+"""What an assessment is given, and what it may conclude. A contradictory result cannot be constructed."""
+
+from enum import StrEnum
+from typing import Self
+
+from pydantic import model_validator
+
+from agents.triggers import Trigger
+from engine.answer import Detail, Outcome, Reason, Shortfall, Unplanned
+from engine.explanation.contract import Explanation
+from engine.materiality.contract import Materiality, Thresholds
+from engine.snapshot import Order, Snapshot
+from engine.values import Frozen, Id
+
+
+class Case(Frozen):
+    run: int
+    revision: int
+    snapshot: Snapshot
+    assumed: Snapshot | None
+    """What the standing version was worked out from. None if there is no version."""
+    thresholds: Thresholds
+    triggers: frozenset[Trigger]
+    """Of every change since the version was last found to stand."""
+    fell_short: frozenset[Id] = frozenset()
+    """The ingredients of sent orders that were short, late or cancelled since then."""
+
+
+class Route(StrEnum):
+    HARMLESS = "harmless"
+    """Materiality found nothing that the plan relies on."""
+    RESCUE = "rescue"
+    """Only a sent order changed, so the engine covered the gap by itself."""
+    FULL = "full"
+
+
+class Candidate(Frozen):
+    """A plan that has passed the validator, with the figures that explain it."""
+
+    orders: tuple[Order, ...]
+    explanation: Explanation
+    shortfalls: tuple[Shortfall, ...] = ()
+    unplanned: tuple[Unplanned, ...] = ()
+
+
+class Result(Frozen):
+    run: int
+    revision: int
+    route: Route
+    outcome: Outcome
+    reason: Reason | None = None
+    detail: Detail | None = None
+    message: str = ""
+    materiality: Materiality | None = None
+    candidate: Candidate | None = None
+    unplanned: tuple[Unplanned, ...] = ()
+    """What an escalation found to be unknown."""
+    diagnostic: tuple[Order, ...] = ()
+    specialist_calls: int = 0
+    tool_log: tuple[str, ...] = ()
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        escalates, harmless = self.outcome is Outcome.ESCALATE, self.route is Route.HARMLESS
+        if escalates != (self.reason is not None) or (escalates and not self.message):
+            raise ValueError("an escalation has a reason and a message, and nothing else has a reason")
+        if (self.detail or self.diagnostic) and self.reason is not Reason.CALCULATION_INCOMPLETE:
+            raise ValueError("only an incomplete calculation has a search-limit detail or a diagnostic candidate")
+        if harmless and (self.outcome is not Outcome.KEEP_CURRENT_PLAN or not self.materiality):
+            raise ValueError("a harmless change keeps the plan, and only materiality can call it harmless")
+        if harmless and self.materiality and self.materiality.material:
+            raise ValueError("a material change cannot be kept unexamined")
+        if (self.candidate is None) != (escalates or harmless):
+            raise ValueError("the engine's plan, new or kept, comes with its candidate, and nothing else has one")
+        if self.route is not Route.FULL and (self.specialist_calls or self.tool_log):
+            raise ValueError("only a full assessment calls specialists or tools")
+        return self

@@ -1,0 +1,106 @@
+"""The part of a snapshot that the forecast reads. A snapshot's ids are the rows' primary keys."""
+
+from datetime import date
+from decimal import Decimal
+
+from engine import snapshot as frozen
+from engine.forecast import Forecast
+from planning.branches.fields import to_quantity
+from planning.branches.models import DAY, Branch
+from planning.catalogue.models import Dish
+from planning.ledger.models import Kind
+from planning.ledger.trade import Portions, Trade
+
+# Two years and a margin, so that the forecast sees each season twice.
+HISTORY = 760 * DAY
+
+
+def demand_snapshot(branch: Branch, trade: Trade, *, start: date, days: int) -> frozen.Snapshot:
+    """The menu, its sales before `start` and what is known about the days to come. It holds no recipes."""
+    menu = list(Dish.objects.filter(active=True).order_by("pk"))
+    ids = {dish.pk for dish in menu}
+    history = sorted((day, trading) for day, trading in trade.days.items() if start - HISTORY <= day < start)
+    window = [start + k * DAY for k in range(days)]
+    promotions, events, bookings = _occasions(branch, ids, since=start - HISTORY)
+    return frozen.Snapshot(
+        now=branch.local(branch.now()).replace(microsecond=0),
+        start=start,
+        days=days,
+        closed=tuple(day for day in window if trade.on(day).closed),
+        dishes=tuple(_dish(dish, ids) for dish in menu),
+        sales={
+            day: {str(dish_id): float(count) for dish_id, count in sorted(trading.sales.items()) if dish_id in ids}
+            for day, trading in history
+            if trading.sales is not None
+        },
+        sold_out={day: _on_menu(trading.sold_out, ids) for day, trading in history if trading.sold_out & ids},
+        part_day=_part_day(trade, start, ids),
+        holidays=frozen.Holidays(country=branch.country, subdivision=branch.subdivision or None)
+        if branch.country
+        else None,
+        promotions=promotions,
+        events=events,
+        bookings=bookings,
+    )
+
+
+def expected_portions(forecast: Forecast, sold: Portions, share: Decimal = Decimal(1)) -> Portions:
+    """What has been sold on the forecast's first day, plus a share of what it expects still to come."""
+    expected = zip(forecast.dishes, forecast.mean[0], forecast.known[0], strict=True)
+    return sold | {
+        int(dish): sold.get(int(dish), Decimal(0)) + round(Decimal(float(mean)) * share, 2)
+        for dish, mean, known in expected
+        if known
+    }
+
+
+def _dish(dish: Dish, menu: set[int]) -> frozen.Dish:
+    return frozen.Dish(
+        id=str(dish.pk),
+        name=dish.name,
+        price=dish.price,
+        service_level=Decimal(dish.service_level) / 100 if dish.service_level else None,
+        expected_daily=dish.expected_daily,
+        like=str(dish.like_id) if dish.like_id in menu else None,
+        first_day=dish.first_day,
+    )
+
+
+def _part_day(trade: Trade, start: date, menu: set[int]) -> frozen.PartDay | None:
+    trading = trade.on(start)
+    if trading.sales is not None:
+        return frozen.PartDay(share=Decimal(1), portions=_portions(trading.sales, menu))
+    if not trading.part_days:
+        return None
+    at, sold = trading.part_days[-1]
+    return frozen.PartDay(share=to_quantity(trading.share_served(at)), portions=_portions(sold, menu))
+
+
+def _occasions(
+    branch: Branch, menu: set[int], since: date
+) -> tuple[tuple[frozen.Promotion, ...], tuple[frozen.Event, ...], tuple[frozen.Booking, ...]]:
+    promotions, events, bookings = [], [], []
+    facts = branch.facts.standing().filter(occasion__last_day__gte=since).order_by("id")
+    for fact in facts.select_related("occasion").prefetch_related("dish_lines"):
+        terms, named = fact.occasion, {line.dish_id: line.portions for line in fact.dish_lines.all()}
+        uplift = Decimal(terms.uplift_percent) / 100
+        if fact.kind == Kind.EVENT:
+            events.append(frozen.Event(day=fact.day, uplift=uplift))
+        elif fact.kind == Kind.BOOKING:
+            portions = _portions(named, menu)
+            bookings.append(frozen.Booking(day=fact.day, portions=portions, replaces_trade=terms.replaces_trade))
+        elif (dishes := _on_menu(set(named), menu)) or not named:
+            promotions.append(
+                frozen.Promotion(
+                    name=terms.name, first_day=fact.day, last_day=terms.last_day, dishes=dishes, uplift=uplift
+                )
+            )
+    return tuple(promotions), tuple(events), tuple(bookings)
+
+
+def _portions(portions: Portions, menu: set[int]) -> dict[str, Decimal]:
+    return {str(dish_id): count for dish_id, count in sorted(portions.items()) if dish_id in menu}
+
+
+def _on_menu(dish_ids: set[int], menu: set[int]) -> tuple[str, ...]:
+    return tuple(str(dish_id) for dish_id in sorted(dish_ids & menu))

@@ -1,0 +1,160 @@
+"""The one place where facts are appended. Callers hold the branch's lock and have checked permission."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from decimal import Decimal
+
+from agents.triggers import Trigger
+from planning.branches.errors import ConflictError, RefusedError
+from planning.branches.fields import LARGEST, to_quantity
+from planning.branches.models import Branch, User
+from planning.branches.revisions import revise
+from planning.branches.wording import amount
+from planning.catalogue.models import Dish, Ingredient
+from planning.ledger.models import DishLine, Fact, Kind, Occasion, StockLine
+
+LONGEST_KEY = 200
+# SQLite limits the parameters of one statement.
+KEYS_A_QUERY = 900
+
+
+@dataclass(frozen=True)
+class Item:
+    """A quantity of an ingredient, in its own unit."""
+
+    ingredient: Ingredient
+    quantity: Decimal
+    use_by: date | None = None
+    cost: Decimal | None = None
+
+    def __str__(self) -> str:
+        return f"{self.ingredient} {amount(self.quantity, self.ingredient.unit)}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    kind: Kind
+    key: str
+    at: datetime | None = None
+    """None is now."""
+    day: date | None = None
+    """None is the business day of `at`."""
+    note: str = ""
+    items: Sequence[Item] = ()
+    portions: Mapping[Dish, Decimal] = field(default_factory=dict)
+    occasion: Occasion | None = None
+    retracts: Fact | None = None
+
+    def digest(self) -> str:
+        """Of the content. The time is left out, since a repeated request may default it afresh."""
+        terms = self.occasion
+        content = (
+            self.kind.value,
+            self.day,
+            self.note,
+            sorted((item.ingredient.pk, str(to_quantity(item.quantity)), str(item.use_by)) for item in self.items),
+            sorted((dish.pk, str(to_quantity(count))) for dish, count in self.portions.items()),
+            terms and (terms.name, terms.last_day, terms.uplift_percent, terms.replaces_trade),
+            self.retracts and self.retracts.pk,
+        )
+        return hashlib.sha256(repr(content).encode()).hexdigest()
+
+
+def append(
+    branch: Branch,
+    drafts: Sequence[Draft],
+    *,
+    actor: User,
+    trigger: Trigger,
+    summary: str,
+    ingredient_ids: Iterable[int] = (),
+) -> list[Fact]:
+    """Append the drafts as one revision. A draft whose key was used before gives the fact that it made then."""
+    now = branch.now()
+    for draft in drafts:
+        _check(draft, now)
+    facts = _recorded_before(branch, drafts)
+    if new := [draft for draft in drafts if draft.key not in facts]:
+        made = Fact.objects.bulk_create(_fact(branch, draft, actor, now) for draft in new)
+        _add_lines(list(zip(made, new, strict=True)))
+        facts |= {fact.key: fact for fact in made}
+        revise(
+            branch,
+            actor=actor,
+            trigger=trigger,
+            action=f"fact.{new[0].kind}",
+            summary=summary,
+            detail={"facts": [fact.pk for fact in made]},
+            ingredient_ids=ingredient_ids,
+        )
+    return [facts[draft.key] for draft in drafts]
+
+
+def _check(draft: Draft, now: datetime) -> None:
+    if not 0 < len(draft.key) <= LONGEST_KEY:
+        raise RefusedError(f"An idempotency key has 1 to {LONGEST_KEY} characters.")
+    if draft.at and draft.at > now:
+        raise RefusedError("That time is still to come. Record it once it has happened.")
+    least = -LARGEST if draft.kind is Kind.CORRECTION else 0
+    figures: list[tuple[object, Decimal]] = [(item.ingredient, item.quantity) for item in draft.items]
+    for subject, figure in [*figures, *draft.portions.items()]:
+        if not figure.is_finite() or not least <= figure <= LARGEST:
+            raise RefusedError(f"{subject}: {figure} is not a quantity from {least:,} to {LARGEST:,}.")
+
+
+def _recorded_before(branch: Branch, drafts: Sequence[Draft]) -> dict[str, Fact]:
+    keys = [draft.key for draft in drafts]
+    found = {
+        fact.key: fact
+        for first in range(0, len(keys), KEYS_A_QUERY)
+        for fact in branch.facts.filter(key__in=keys[first : first + KEYS_A_QUERY])
+    }
+    for draft in drafts:
+        if draft.key in found and found[draft.key].digest != draft.digest():
+            raise ConflictError(f"This was already saved with other figures ({found[draft.key]}). Start a new entry.")
+    return found
+
+
+def _fact(branch: Branch, draft: Draft, actor: User, now: datetime) -> Fact:
+    at = draft.at or now
+    return Fact(
+        branch=branch,
+        kind=draft.kind,
+        happened_at=at,
+        day=draft.day or branch.business_day(at),
+        recorded_at=now,
+        author=actor,
+        key=draft.key,
+        digest=draft.digest(),
+        revision=branch.revision + 1,
+        note=draft.note,
+        retracts=draft.retracts,
+    )
+
+
+def _add_lines(pairs: Sequence[tuple[Fact, Draft]]) -> None:
+    StockLine.objects.bulk_create(
+        StockLine(
+            fact=fact,
+            ingredient=item.ingredient,
+            quantity=to_quantity(item.quantity),
+            use_by=item.use_by,
+            cost=item.cost,
+        )
+        for fact, draft in pairs
+        for item in draft.items
+    )
+    DishLine.objects.bulk_create(
+        (
+            DishLine(fact_id=fact.pk, dish_id=dish.pk, portions=to_quantity(count))
+            for fact, draft in pairs
+            for dish, count in draft.portions.items()
+        ),
+        batch_size=5000,
+    )
+    for fact, draft in pairs:
+        if draft.occasion:
+            draft.occasion.fact = fact
+            draft.occasion.save()

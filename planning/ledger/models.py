@@ -1,0 +1,90 @@
+from decimal import Decimal
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from planning.branches.append_only import AppendOnly
+from planning.branches.fields import LARGEST, money_field, quantity_field
+from planning.branches.models import Branch, User
+from planning.branches.wording import amount, plain, short_day
+from planning.catalogue.models import Dish, Ingredient
+
+
+class Kind(models.TextChoices):
+    COUNT = "count"
+    RECEIPT = "receipt"
+    WASTE = "waste"
+    CORRECTION = "correction"
+    RETURN = "return"
+    SALES = "sales", "Closing sales"
+    PART_DAY = "part_day", "Sales so far"
+    ESTIMATE = "estimate", "Estimated sales"
+    CLOSED = "closed", "Closed day"
+    SOLD_OUT = "sold_out", "Sold out"
+    PROMOTION = "promotion"
+    EVENT = "event"
+    BOOKING = "booking"
+    RETRACTION = "retraction"
+
+
+class FactQuerySet(models.QuerySet["Fact"]):
+    def standing(self) -> "FactQuerySet":
+        """Those that nobody has taken back."""
+        return self.filter(retraction=None)
+
+
+class Fact(AppendOnly):
+    branch = models.ForeignKey(Branch, models.PROTECT, related_name="facts")
+    kind = models.CharField(max_length=20, choices=Kind)
+    happened_at = models.DateTimeField()
+    day = models.DateField("business day")
+    recorded_at = models.DateTimeField()
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    key = models.CharField("idempotency key", max_length=200)
+    # Tells a repeated request from another one that reuses its key.
+    digest = models.CharField(max_length=64, editable=False)
+    revision = models.PositiveBigIntegerField()
+    note = models.TextField(blank=True)
+    retracts = models.OneToOneField("self", models.PROTECT, null=True, blank=True, related_name="retraction")
+
+    objects = FactQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["branch", "key"], name="fact_key_is_unique")]
+        indexes = [models.Index(fields=["branch", "kind", "day"])]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()}, {short_day(self.day)}"
+
+
+class StockLine(AppendOnly):
+    fact = models.ForeignKey(Fact, models.PROTECT, related_name="stock_lines")
+    ingredient = models.ForeignKey(Ingredient, models.PROTECT, related_name="stock_lines")
+    quantity = quantity_field(least=Decimal(-LARGEST), help_text="Negative only in a correction.")
+    use_by = models.DateField(null=True, blank=True)
+    cost = money_field(null=True, blank=True, help_text="Of the whole line, where it is known.")
+
+    def __str__(self) -> str:
+        return f"{amount(self.quantity, self.ingredient.unit)} {self.ingredient}"
+
+
+class DishLine(AppendOnly):
+    fact = models.ForeignKey(Fact, models.PROTECT, related_name="dish_lines")
+    dish = models.ForeignKey(Dish, models.PROTECT, related_name="dish_lines")
+    portions = quantity_field(help_text="Zero where the fact only names the dish.")
+
+    def __str__(self) -> str:
+        return f"{plain(self.portions)} × {self.dish}" if self.portions else str(self.dish)
+
+
+class Occasion(AppendOnly):
+    """The terms of a promotion, an event or a booking. It starts on its fact's business day."""
+
+    fact = models.OneToOneField(Fact, models.PROTECT, related_name="occasion")
+    name = models.CharField(max_length=150)
+    last_day = models.DateField()
+    uplift_percent = models.IntegerField(default=0, validators=[MinValueValidator(-100), MaxValueValidator(1000)])
+    replaces_trade = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,1 @@
+"""Recording facts. Each service takes an idempotency `key`: repeating a request records nothing new."""

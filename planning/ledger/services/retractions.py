@@ -1,0 +1,39 @@
+"""Taking facts back. They stay in the ledger and stop counting."""
+
+from collections.abc import Sequence
+
+from agents.triggers import Trigger
+from planning.branches.access import Right, require
+from planning.branches.errors import RefusedError
+from planning.branches.models import Branch, User
+from planning.branches.revisions import acting
+from planning.branches.wording import some_of
+from planning.ledger.journal import Draft, append
+from planning.ledger.models import Fact, Kind
+
+# Orders and credits rest on the first two.
+FINAL = {
+    Kind.RECEIPT: "A delivery cannot be taken back here. Record a return or a stock correction.",
+    Kind.RETURN: "A return cannot be taken back. Record a stock correction.",
+    Kind.RETRACTION: "That entry already takes another back. Enter the original again.",
+}
+ABOUT_DEMAND = {Kind.PROMOTION, Kind.EVENT, Kind.BOOKING, Kind.CLOSED}
+
+
+def retract(*, actor: User, branch: Branch, facts: Sequence[Fact], note: str) -> list[Fact]:
+    """Staff may take back their own entries, and managers anyone's. Doing it twice changes nothing."""
+    with acting(actor, branch, Right.RECORD):
+        if any(fact.author_id != actor.pk for fact in facts):
+            require(actor, branch, Right.MANAGE)
+        if not note.strip():
+            raise RefusedError("Say why it is being taken back.")
+        for fact in facts:
+            if fact.branch_id != branch.pk:
+                raise RefusedError("That entry belongs to another branch.")
+            if fact.kind in FINAL:
+                raise RefusedError(FINAL[Kind(fact.kind)])
+        done = set(branch.facts.filter(kind=Kind.RETRACTION).values_list("retracts", flat=True))
+        due = [fact for fact in facts if fact.pk not in done]
+        drafts = [Draft(kind=Kind.RETRACTION, key=f"retract/{fact.pk}", note=note, retracts=fact) for fact in due]
+        trigger = Trigger.PROMOTION if all(fact.kind in ABOUT_DEMAND for fact in due) else Trigger.CORRECTION
+        return append(branch, drafts, actor=actor, trigger=trigger, summary=f"Taken back: {some_of(due)}")

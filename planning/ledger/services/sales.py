@@ -1,0 +1,94 @@
+"""What was sold, and the days on which nothing was."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date, datetime
+from decimal import Decimal
+
+from agents.triggers import Trigger
+from engine.forecast import forecast_demand
+from planning.branches.access import Right
+from planning.branches.errors import RefusedError
+from planning.branches.models import Branch, User
+from planning.branches.revisions import acting
+from planning.branches.wording import plain, short_day, some_of
+from planning.catalogue.models import Dish
+from planning.ledger.demand import demand_snapshot, expected_portions
+from planning.ledger.journal import Draft, append
+from planning.ledger.models import Fact, Kind
+from planning.ledger.trade import Trade
+
+Portions = Mapping[Dish, Decimal]
+
+
+def record_sales(*, actor: User, branch: Branch, days: Mapping[date, Portions], key: str, note: str = "") -> list[Fact]:
+    """Closing figures, a fact for each business day. A dish's figure replaces any earlier one for that day."""
+    with acting(actor, branch, Right.RECORD):
+        if not any(days.values()):
+            raise RefusedError("Enter the portions sold of at least one dish.")
+        first, last = min(days), max(days)
+        if last > branch.today():
+            raise RefusedError(f"{short_day(last)} {last.year} is still to come, so it has no sales yet.")
+        drafts = [
+            Draft(kind=Kind.SALES, key=f"{key}/{day}", at=_closing(branch, day), day=day, portions=sold, note=note)
+            for day, sold in sorted(days.items())
+        ]
+        period = short_day(first) if first == last else f"{len(days)} days to {short_day(last)}"
+        summary = f"Sales for {period}: {plain(sum(sum(sold.values()) for sold in days.values()))} portions"
+        return append(branch, drafts, actor=actor, trigger=Trigger.SALES, summary=summary)
+
+
+def record_sales_so_far(
+    *, actor: User, branch: Branch, portions: Portions, key: str, at: datetime | None = None, note: str = ""
+) -> Fact:
+    """Running totals since the business day began. The closing figure replaces them."""
+    with acting(actor, branch, Right.RECORD):
+        if not portions:
+            raise RefusedError("Enter the portions sold of at least one dish.")
+        draft = Draft(kind=Kind.PART_DAY, key=key, at=at, portions=portions, note=note)
+        summary = f"{plain(sum(portions.values()))} portions sold by {branch.local(at or branch.now()):%H:%M}"
+        return append(branch, [draft], actor=actor, trigger=Trigger.SALES, summary=summary)[0]
+
+
+def record_sold_out(*, actor: User, branch: Branch, dishes: Iterable[Dish], key: str, day: date | None = None) -> Fact:
+    """The dishes ran out, so that day's sales understate what guests wanted."""
+    with acting(actor, branch, Right.RECORD):
+        named, day = dict.fromkeys(dishes, Decimal(0)), day or branch.today()
+        if not named or day > branch.today():
+            raise RefusedError("Choose a dish, and a day that has begun.")
+        draft = Draft(kind=Kind.SOLD_OUT, key=key, at=_closing(branch, day), day=day, portions=named)
+        summary = f"Sold out on {short_day(day)}: {some_of(named)}"
+        return append(branch, [draft], actor=actor, trigger=Trigger.SALES, summary=summary)[0]
+
+
+def record_closed_day(*, actor: User, branch: Branch, day: date, key: str, note: str = "") -> Fact:
+    """A day without service, past or to come."""
+    with acting(actor, branch, Right.RECORD):
+        if Trade.load(branch, since=day).on(day).has_real_sales:
+            raise RefusedError(f"{short_day(day)} has sales. Take those back first if the kitchen was closed.")
+        draft = Draft(kind=Kind.CLOSED, key=key, at=_closing(branch, day), day=day, note=note)
+        return append(branch, [draft], actor=actor, trigger=Trigger.PROMOTION, summary=f"Closed on {short_day(day)}")[0]
+
+
+def estimate_sales(*, actor: User, branch: Branch, day: date, key: str) -> Fact:
+    """Let the forecast stand in for a day's missing sales. It uses stock, and teaches the forecast nothing."""
+    trade = Trade.load(branch)
+    forecast = forecast_demand(demand_snapshot(branch, trade, start=day, days=1))
+    with acting(actor, branch, Right.RECORD):
+        if repeated := branch.facts.filter(key=key, kind=Kind.ESTIMATE, day=day).first():
+            return repeated
+        if day > branch.today() or not trade.on(day).lacks_sales:
+            raise RefusedError(f"{short_day(day)} is not missing its sales.")
+        expected = expected_portions(forecast, trade.on(day).sold_so_far)
+        if not expected:
+            raise RefusedError(
+                f"There are no earlier sales to forecast {short_day(day)} from. Count the stock instead."
+            )
+        dishes = Dish.objects.in_bulk(expected)
+        portions = {dishes[dish_id]: count for dish_id, count in expected.items()}
+        draft = Draft(kind=Kind.ESTIMATE, key=key, at=_closing(branch, day), day=day, portions=portions)
+        summary = f"The forecast stands in for the sales of {short_day(day)}"
+        return append(branch, [draft], actor=actor, trigger=Trigger.SALES, summary=summary)[0]
+
+
+def _closing(branch: Branch, day: date) -> datetime:
+    return min(branch.now(), branch.service(day)[1])

@@ -1,0 +1,129 @@
+"""What each business day sold, and by when, from the facts that stand."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from decimal import Decimal
+from itertools import pairwise
+from typing import Self
+
+from engine.snapshot import WEEKDAYS
+from planning.branches.models import DAY, Branch
+from planning.ledger.models import DishLine, Kind
+
+Portions = dict[int, Decimal]
+"""Dish id to portions."""
+
+TRADE_KINDS = (Kind.SALES, Kind.PART_DAY, Kind.ESTIMATE, Kind.CLOSED, Kind.SOLD_OUT)
+
+
+@dataclass
+class TradingDay:
+    opens: datetime
+    closes: datetime
+    marked_closed: bool
+    sales: Portions | None = None
+    estimate: Portions | None = None
+    part_days: list[tuple[datetime, Portions]] = field(default_factory=list)
+    """Running totals, earliest first."""
+    sold_out: set[int] = field(default_factory=set)
+
+    @property
+    def has_real_sales(self) -> bool:
+        return self.sales is not None or bool(self.part_days)
+
+    @property
+    def closed(self) -> bool:
+        return self.marked_closed and not self.has_real_sales
+
+    @property
+    def closing(self) -> Portions | None:
+        return self.sales if self.sales is not None or self.closed else self.estimate
+
+    @property
+    def lacks_sales(self) -> bool:
+        return self.closing is None and not self.closed
+
+    @property
+    def sold_so_far(self) -> Portions:
+        return self.part_days[-1][1] if self.part_days else {}
+
+    def share_served(self, moment: datetime) -> Decimal:
+        return _share(self.opens, moment, self.closes)
+
+    def sold_by(self, moment: datetime) -> Portions:
+        """Between two known totals, sales are taken to be spread evenly over the time."""
+        points = list(self.part_days)
+        if (closing := self.closing) is not None:
+            points = [
+                (at, {dish: min(count, closing.get(dish, Decimal(0))) for dish, count in sold.items()})
+                for at, sold in points
+                if at < self.closes
+            ]
+            points.append((self.closes, closing))
+        if not points:
+            return {}
+        for (began, before), (ended, after) in pairwise([(min(self.opens, points[0][0]), {}), *points]):
+            if moment < ended:
+                share, zero = _share(began, moment, ended), Decimal(0)
+                return {dish: before.get(dish, zero) * (1 - share) + after[dish] * share for dish in after}
+        return points[-1][1]
+
+    def add(self, kind: str, at: datetime, portions: Portions) -> None:
+        match kind:
+            case Kind.SALES:
+                self.sales = (self.sales or {}) | portions
+                # Cashing up early ends the service then. An entry made before opening says nothing of the kind.
+                self.closes = min(self.closes, at) if at > self.opens else self.closes
+            case Kind.ESTIMATE:
+                self.estimate = portions
+            case Kind.PART_DAY:
+                self.part_days.append((at, self.sold_so_far | portions))
+            case Kind.CLOSED:
+                self.marked_closed = True
+            case Kind.SOLD_OUT:
+                self.sold_out |= portions.keys()
+
+
+@dataclass
+class Trade:
+    branch: Branch
+    days: dict[date, TradingDay] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, branch: Branch, since: date = date.min) -> Self:
+        facts = branch.facts.standing().filter(kind__in=TRADE_KINDS, day__gte=since)
+        lines: dict[int, Portions] = defaultdict(dict)
+        for fact_id, dish_id, count in DishLine.objects.filter(fact__in=facts).values_list("fact", "dish", "portions"):
+            lines[fact_id][dish_id] = count
+        trade = cls(branch)
+        rows = facts.values_list("id", "kind", "day", "happened_at")
+        # A closing figure replaces those entered before it, and a running total those taken before it.
+        for fact_id, kind, day, at in sorted(
+            rows, key=lambda row: (row[3].timestamp() * (row[1] == Kind.PART_DAY), row[0])
+        ):
+            trade.on(day).add(kind, at, lines[fact_id])
+        return trade
+
+    def on(self, day: date) -> TradingDay:
+        if day not in self.days:
+            opens, closes = self.branch.service(day)
+            self.days[day] = TradingDay(opens, closes, WEEKDAYS[day.weekday()] in self.branch.closed_weekdays)
+        return self.days[day]
+
+    def next_day(self) -> date:
+        """The first business day still to be served. A closing figure ends a day, once its service has opened."""
+        now = self.branch.now()
+        today = self.branch.business_day(now)
+        return today + DAY if self.on(today).closing is not None and now > self.on(today).opens else today
+
+    def missing_days(self, since: date) -> list[date]:
+        """Past days that were not closed and have no closing figure."""
+        days = (since + k * DAY for k in range((self.branch.today() - since).days))
+        return [day for day in days if self.on(day).lacks_sales]
+
+
+def _share(began: datetime, moment: datetime, ended: datetime) -> Decimal:
+    if moment >= ended or moment <= began:
+        return Decimal(moment >= ended)
+    return Decimal((moment - began).total_seconds()) / Decimal((ended - began).total_seconds())

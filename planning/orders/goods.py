@@ -1,0 +1,45 @@
+"""What is being bought, before it is a row."""
+
+from dataclasses import dataclass, fields
+from decimal import Decimal
+from typing import Any, Self
+
+from planning.branches.errors import RefusedError
+from planning.branches.fields import LARGEST, QUANTITY_STEP
+from planning.catalogue.models import Ingredient, Offer
+from planning.orders.models import Packs
+
+ONE = Decimal(1)
+OFFER_TERMS = ("ingredient", "pack_size", "pack_price", "code", "pack_name", "catch_weight")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Goods:
+    ingredient: Ingredient
+    packs: Decimal
+    pack_size: Decimal
+    pack_price: Decimal
+    offer: Offer | None = None
+    code: str = ""
+    pack_name: str = ""
+    catch_weight: bool = False
+
+    def __post_init__(self) -> None:
+        if not all(figure.is_finite() for figure in (self.packs, self.pack_size, self.pack_price)):
+            raise RefusedError(f"{self.ingredient}: the packs, their size and their price must be numbers.")
+        if self.packs < 0 or self.pack_price < 0 or self.pack_size < QUANTITY_STEP:
+            raise RefusedError(f"{self.ingredient}: a pack has a size above zero, and nothing can be negative.")
+        if max(self.packs, ONE) * max(self.pack_size, self.pack_price, ONE) > LARGEST:
+            raise RefusedError(f"{self.ingredient}: that is more than any kitchen buys. Check the figures.")
+
+    @classmethod
+    def of_offer(cls, offer: Offer, packs: Decimal | int) -> Self:
+        return cls(**{name: getattr(offer, name) for name in OFFER_TERMS}, offer=offer, packs=Decimal(packs))
+
+    @classmethod
+    def of_line(cls, line: Packs) -> Self:
+        return cls(**{field.name: getattr(line, field.name) for field in fields(cls)})
+
+    def columns(self) -> dict[str, Any]:
+        """The arguments that make any kind of `Packs` row."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}

@@ -1,0 +1,238 @@
+from decimal import Decimal
+
+from django.db import models
+
+from planning.branches.append_only import AppendOnly
+from planning.branches.fields import WeekdaysField, money_field, quantity_field, to_money
+from planning.branches.models import Branch, User
+from planning.branches.wording import amount, plain, short_day
+from planning.catalogue.models import Ingredient, Offer, Supplier
+from planning.ledger.models import Fact
+
+
+class Status(models.TextChoices):
+    APPROVED = "approved", "Approved, not sent"
+    WITHDRAWN = "withdrawn"
+    FAILED = "failed", "Not sent: it failed"
+    SENDING = "sending", "May have been sent"
+    SENT = "sent"
+    CONFIRMED = "confirmed"
+    PART_RECEIVED = "part_received", "Part received"
+    CLOSED = "closed"
+    CANCELLED = "cancelled"
+
+
+UNSENT = (Status.APPROVED, Status.FAILED)
+NEVER_PLACED = (*UNSENT, Status.WITHDRAWN)
+# An attempt with no recorded result counts: buying twice is worse than asking the supplier.
+COMMITTED = (Status.SENDING, Status.SENT, Status.CONFIRMED, Status.PART_RECEIVED)
+
+
+class Origin(models.TextChoices):
+    PLAN = "plan", "From the plan"
+    OUTSIDE = "outside", "Arranged outside the plan"
+    STANDING = "standing", "Standing order"
+
+
+class Method(models.TextChoices):
+    EMAIL = "email", "E-mail"
+    MESSAGE = "message", "Pasted into a message"
+    PHONE = "phone", "Phoned in"
+
+
+class Packs(models.Model):
+    """Packs of an ingredient, with the size and price that they had at the time."""
+
+    ingredient = models.ForeignKey(Ingredient, models.PROTECT, related_name="%(class)ss")
+    offer = models.ForeignKey(Offer, models.PROTECT, null=True, blank=True, related_name="%(class)ss")
+    code = models.CharField(max_length=60, blank=True)
+    pack_name = models.CharField(max_length=60, blank=True)
+    pack_size = quantity_field()
+    pack_price = money_field()
+    catch_weight = models.BooleanField(default=False)
+    packs = quantity_field()
+
+    class Meta:
+        abstract = True
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{plain(self.packs)} × {self.pack} {self.ingredient}"
+
+    @property
+    def pack(self) -> str:
+        size = amount(self.pack_size, self.ingredient.unit)
+        return f"{self.pack_name} ({size})" if self.pack_name else size
+
+    @property
+    def quantity(self) -> Decimal:
+        return self.packs * self.pack_size
+
+    @property
+    def cost(self) -> Decimal:
+        return to_money(self.packs * self.pack_price)
+
+
+class StandingOrder(models.Model):
+    """An arrangement that the supplier fills without being asked each time."""
+
+    branch = models.ForeignKey(Branch, models.PROTECT, related_name="standing_orders")
+    supplier = models.ForeignKey(Supplier, models.PROTECT, related_name="standing_orders")
+    weekdays = WeekdaysField()
+    delivery_fee = money_field(default=Decimal(0))
+    booked_until = models.DateField(help_text="Each delivery up to this day has its order.")
+    active = models.BooleanField(default=True)
+
+    def __str__(self) -> str:
+        return f"{self.supplier} every {', '.join(day.capitalize() for day in self.weekdays)}"
+
+
+class StandingLine(models.Model):
+    standing_order = models.ForeignKey(StandingOrder, models.PROTECT, related_name="lines")
+    offer = models.ForeignKey(Offer, models.PROTECT, related_name="+")
+    packs = quantity_field()
+
+    def __str__(self) -> str:
+        return f"{plain(self.packs)} × {self.offer}"
+
+
+class PurchaseOrder(models.Model):
+    branch = models.ForeignKey(Branch, models.PROTECT, related_name="orders")
+    number = models.PositiveIntegerField()
+    key = models.CharField(max_length=200, editable=False)
+    supplier = models.ForeignKey(Supplier, models.PROTECT, related_name="orders")
+    origin = models.CharField(max_length=10, choices=Origin)
+    status = models.CharField(max_length=15, choices=Status)
+    arrives = models.DateField()
+    order_by = models.DateTimeField(null=True, blank=True)
+    delivery_fee = money_field(default=Decimal(0))
+    emergency_fee = money_field(default=Decimal(0))
+    adds_to = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="add_ons")
+    standing_order = models.ForeignKey(StandingOrder, models.PROTECT, null=True, blank=True, related_name="orders")
+    flagged_overdue = models.BooleanField(default=False)
+    note = models.TextField(blank=True)
+    created_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["branch", "number"], name="order_number_is_unique"),
+            models.UniqueConstraint(fields=["branch", "key"], name="order_key_is_unique"),
+        ]
+        indexes = [models.Index(fields=["branch", "status"])]
+
+    def __str__(self) -> str:
+        return f"Order {self.number} to {self.supplier} for {short_day(self.arrives)}"
+
+    @property
+    def goods(self) -> Decimal:
+        return sum((line.cost for line in self.lines.all()), Decimal(0))
+
+    @property
+    def total(self) -> Decimal:
+        return self.goods + self.delivery_fee + self.emergency_fee
+
+
+class OrderLine(Packs):
+    """`packs` is what was ordered, and never changes. What is still expected, and when, does."""
+
+    order = models.ForeignKey(PurchaseOrder, models.PROTECT, related_name="lines")
+    packs_to_come = quantity_field()
+    due = models.DateField()
+
+
+class Attempt(AppendOnly):
+    """Stored before an order is sent, so that a crash can never hide a sending."""
+
+    order = models.ForeignKey(PurchaseOrder, models.PROTECT, related_name="attempts")
+    method = models.CharField(max_length=10, choices=Method)
+    recipient = models.CharField(max_length=254, blank=True)
+    actor = models.ForeignKey(User, models.PROTECT, related_name="+")
+    at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.order}: {self.get_method_display()}"
+
+
+class AttemptResult(AppendOnly):
+    attempt = models.OneToOneField(Attempt, models.PROTECT, related_name="result")
+    sent = models.BooleanField()
+    message = models.TextField(blank=True)
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return "Sent" if self.sent else self.message
+
+
+class Receipt(AppendOnly):
+    branch = models.ForeignKey(Branch, models.PROTECT, related_name="receipts")
+    supplier = models.ForeignKey(Supplier, models.PROTECT, related_name="receipts")
+    order = models.ForeignKey(PurchaseOrder, models.PROTECT, null=True, blank=True, related_name="receipts")
+    fact = models.OneToOneField(Fact, models.PROTECT, related_name="receipt")
+    invoice = models.CharField("invoice number", max_length=60, blank=True)
+    # The number without case, spaces or punctuation, so that "inv 17" is the same invoice as "INV-17".
+    invoice_key = models.CharField(max_length=60, blank=True, editable=False)
+    fees = money_field(default=Decimal(0))
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["branch", "supplier", "invoice_key"], condition=~models.Q(invoice_key=""), name="invoice_is_new"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Delivery from {self.supplier} on {short_day(self.fact.day)}"
+
+    @property
+    def payable(self) -> Decimal:
+        return sum((line.payable for line in self.lines.all()), self.fees)
+
+
+class ReceiptLine(Packs, AppendOnly):
+    """`packs` is what arrived, the refused ones included."""
+
+    receipt = models.ForeignKey(Receipt, models.PROTECT, related_name="lines")
+    order_line = models.ForeignKey(OrderLine, models.PROTECT, null=True, blank=True, related_name="receipt_lines")
+    refused_packs = quantity_field()
+    accepted = quantity_field(help_text="What went into stock, in the ingredient's unit.")
+    use_by = models.DateField(null=True, blank=True)
+    payable = money_field(help_text="For what was accepted.")
+    billed = money_field()
+
+    class Meta(Packs.Meta):
+        pass
+
+
+class Credit(AppendOnly):
+    """Money that a supplier owes back."""
+
+    line = models.ForeignKey(ReceiptLine, models.PROTECT, related_name="credits")
+    returned = models.OneToOneField(Fact, models.PROTECT, null=True, blank=True, related_name="credit")
+    amount = money_field()
+    reason = models.TextField()
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.reason
+
+    @property
+    def owed(self) -> Decimal:
+        return self.amount - sum((settlement.amount for settlement in self.settlements.all()), Decimal(0))
+
+
+class Settlement(AppendOnly):
+    credit = models.ForeignKey(Credit, models.PROTECT, related_name="settlements")
+    key = models.CharField(max_length=200, editable=False)
+    amount = money_field()
+    written_off = models.BooleanField(default=False)
+    reference = models.CharField("credit note", max_length=60, blank=True)
+    at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["credit", "key"], name="settlement_key_is_unique")]
+
+    def __str__(self) -> str:
+        return f"{self.amount} of {self.credit}"

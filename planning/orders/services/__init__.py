@@ -1,0 +1,1 @@
+"""Writing orders, from their approval to the last credit."""

@@ -1,0 +1,139 @@
+"""What a supplier says about an order after it is sent: confirmed, short, late or cancelled."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from agents.triggers import Trigger
+from planning.branches.access import Right
+from planning.branches.errors import ConflictError, RefusedError
+from planning.branches.models import DAY, Branch, User
+from planning.branches.revisions import acting, audit, locked, revise
+from planning.branches.wording import amount, plain, short_day, some_of
+from planning.orders.models import COMMITTED, OrderLine, PurchaseOrder, Status
+from planning.orders.selectors import orders_due
+from planning.orders.services.credits import claim_overbilling
+
+
+@dataclass(frozen=True)
+class ToCome:
+    packs: Decimal
+    due: date
+
+
+@contextmanager
+def holding(actor: User, order: PurchaseOrder, right: Right) -> Iterator[Branch]:
+    """Lock the order's branch and reload the order."""
+    branch = order.branch
+    with acting(actor, branch, right):
+        order.refresh_from_db()
+        yield branch
+
+
+def confirm_order(*, actor: User, order: PurchaseOrder) -> None:
+    with holding(actor, order, Right.MANAGE) as branch:
+        if order.status == Status.CONFIRMED:
+            return
+        require_status(order, Status.SENT)
+        set_status(order, Status.CONFIRMED)
+        audit(branch, actor=actor, action="order.confirm", summary=f"{order} is confirmed", detail={"order": order.pk})
+
+
+def amend_order(*, actor: User, order: PurchaseOrder, expected: Mapping[int, ToCome], reason: str = "") -> None:
+    """Record what was agreed with the supplier. `expected` is by line id; other lines stay as they are."""
+    with holding(actor, order, Right.MANAGE) as branch:
+        require_status(order, *COMMITTED)
+        lines = order.lines.select_related("ingredient").in_bulk()
+        if expected.keys() - lines.keys():
+            raise RefusedError(f"That line is not part of order {order.number}.")
+        moved = {
+            lines[pk]: new for pk, new in expected.items() if new != ToCome(lines[pk].packs_to_come, lines[pk].due)
+        }
+        if not moved:
+            return
+        worse = {
+            line.ingredient_id for line, new in moved.items() if new.packs < line.packs_to_come or new.due > line.due
+        }
+        for line, new in moved.items():
+            expect(branch, line, new)
+            claim_overbilling(branch, line)
+        settle_status(order)
+        news = "is cancelled" if order.status == Status.CANCELLED else f"now brings {some_of(map(_coming, moved))}"
+        revise(
+            branch,
+            actor=actor,
+            trigger=Trigger.ORDER_FELL_SHORT if worse else Trigger.DELIVERY,
+            action="order.amend",
+            summary=f"{order} {news}. {reason}".strip(),
+            detail={"order": order.pk, "lines": {line.pk: [new.packs, new.due] for line, new in moved.items()}},
+            ingredient_ids=worse,
+        )
+
+
+def cancel_order(*, actor: User, order: PurchaseOrder, reason: str) -> None:
+    """Nothing more will come. The supplier must be told separately."""
+    with holding(actor, order, Right.MANAGE):
+        if order.status != Status.CANCELLED:
+            nothing = {line.pk: ToCome(Decimal(0), line.due) for line in order.lines.all()}
+            amend_order(actor=actor, order=order, expected=nothing, reason=reason)
+
+
+def flag_overdue_orders(branch: Branch) -> None:
+    """A snapshot stops relying on an overdue delivery by itself. This makes sure that one is taken."""
+    late = orders_due(branch, by=branch.today() - DAY).filter(flagged_overdue=False)
+    if not late.exists():
+        return
+    with locked(branch):
+        for order in late.all():
+            order.flagged_overdue = True
+            order.save(update_fields=["flagged_overdue"])
+            revise(
+                branch,
+                actor=None,
+                trigger=Trigger.ORDER_FELL_SHORT,
+                action="order.overdue",
+                summary=f"{order} is overdue, and the plan no longer relies on it",
+                detail={"order": order.pk},
+                ingredient_ids={line.ingredient_id for line in order.lines.all() if line.packs_to_come},
+            )
+
+
+def expect(branch: Branch, line: OrderLine, new: ToCome) -> None:
+    if not new.packs.is_finite() or not 0 <= new.packs <= line.packs:
+        raise RefusedError(
+            f"{line.ingredient}: {plain(line.packs)} packs were ordered. Record any more as a purchase of its own."
+        )
+    if new.packs and new.due < branch.today():
+        raise RefusedError(f"{line.ingredient}: {short_day(new.due)} has passed. When is it coming?")
+    line.packs_to_come, line.due = new.packs, new.due
+    line.save(update_fields=["packs_to_come", "due"])
+
+
+def settle_status(order: PurchaseOrder) -> None:
+    """Bring the status into line with what has come and what is still expected."""
+    to_come, received = order.lines.filter(packs_to_come__gt=0).exists(), order.receipts.exists()
+    if received:
+        order.status = Status.PART_RECEIVED if to_come else Status.CLOSED
+    elif not to_come:
+        order.status = Status.CANCELLED
+    order.flagged_overdue = False
+    order.save(update_fields=["status", "flagged_overdue"])
+
+
+def require_status(order: PurchaseOrder, *allowed: Status) -> None:
+    if order.status not in allowed:
+        raise ConflictError(f"Order {order.number} is now “{order.get_status_display()}”, so that cannot be done.")
+
+
+def set_status(order: PurchaseOrder, status: Status) -> None:
+    order.status = status
+    order.save(update_fields=["status"])
+
+
+def _coming(line: OrderLine) -> str:
+    if not line.packs_to_come:
+        return f"no {line.ingredient}"
+    quantity = amount(line.packs_to_come * line.pack_size, line.ingredient.unit)
+    return f"{quantity} {line.ingredient} on {short_day(line.due)}"

@@ -1,0 +1,73 @@
+"""Money that suppliers owe back: goods billed and not kept."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from decimal import Decimal
+
+from agents.triggers import Trigger
+from planning.branches.access import Right
+from planning.branches.edits import validate
+from planning.branches.errors import RefusedError
+from planning.branches.fields import to_money
+from planning.branches.models import Branch, User
+from planning.branches.revisions import acting, audit
+from planning.branches.wording import amount, money
+from planning.ledger.journal import Draft, Item, append
+from planning.ledger.models import Kind, StockLine
+from planning.orders.models import Credit, OrderLine, ReceiptLine, Settlement
+
+
+def billed_ahead(deliveries: Sequence[ReceiptLine]) -> Decimal:
+    """What these lines billed beyond the goods accepted, and no credit claims yet."""
+    claimed = sum(credit.amount for credit in Credit.objects.filter(line__in=deliveries, returned=None))
+    return max(Decimal(0), sum((line.billed - line.payable for line in deliveries), Decimal(0)) - claimed)
+
+
+def claim_overbilling(branch: Branch, line: OrderLine | ReceiptLine) -> None:
+    """Under the lock: claim what was billed beyond the goods accepted and those still promised."""
+    deliveries = list(line.receipt_lines.all()) if isinstance(line, OrderLine) else [line]
+    promised = to_money(line.packs_to_come * line.pack_price) if isinstance(line, OrderLine) else Decimal(0)
+    if (due := billed_ahead(deliveries) - promised) > 0:
+        reason = f"{line.ingredient}: billed, but refused or not delivered"
+        Credit.objects.create(line=deliveries[-1], amount=due, reason=reason, at=branch.now())
+
+
+def return_goods(
+    *, actor: User, line: ReceiptLine, quantity: Decimal, reason: str, key: str, at: datetime | None = None
+) -> Credit:
+    """Send accepted goods back. They leave stock, are not waste, and the order stays as it is."""
+    branch, unit = line.receipt.branch, line.ingredient.unit
+    with acting(actor, branch, Right.RECORD):
+        if repeated := line.credits.filter(returned__key=key).first():
+            return repeated
+        left = line.accepted - sum(gone.quantity for gone in StockLine.objects.filter(fact__credit__line=line))
+        if not quantity.is_finite() or not 0 < quantity <= left:
+            raise RefusedError(f"{amount(left, unit)} of this delivery of {line.ingredient} can still go back.")
+        value = to_money(line.payable * quantity / line.accepted)
+        item = Item(line.ingredient, quantity, line.use_by, value)
+        summary = f"Returned {item} to {line.receipt.supplier}"
+        draft = Draft(kind=Kind.RETURN, key=key, at=at, items=[item], note=reason)
+        [fact] = append(branch, [draft], actor=actor, trigger=Trigger.DELIVERY, summary=summary)
+        described = f"{item} returned: {reason}" if reason else f"{item} returned"
+        return Credit.objects.create(line=line, returned=fact, amount=value, reason=described, at=branch.now())
+
+
+def settle_credit(
+    *, actor: User, credit: Credit, value: Decimal, key: str, reference: str = "", written_off: bool = False
+) -> Settlement:
+    """Record a credit note for some or all of a claim, or give that much of it up."""
+    branch = credit.line.receipt.branch
+    with acting(actor, branch, Right.MANAGE):
+        credit.refresh_from_db()
+        if repeated := credit.settlements.filter(key=key).first():
+            return repeated
+        if not value.is_finite() or not 0 < value <= credit.owed:
+            raise RefusedError(f"{money(credit.owed, branch.currency)} is still owed on this claim.")
+        settlement = Settlement(
+            credit=credit, key=key, amount=value, written_off=written_off, reference=reference, at=branch.now()
+        )
+        validate(settlement)
+        settlement.save()
+        summary = f"{money(value, branch.currency)} {'written off' if written_off else 'credited'}: {credit}"
+        audit(branch, actor=actor, action="credit.settle", summary=summary, detail={"credit": credit.pk})
+        return settlement

@@ -1,0 +1,74 @@
+"""Making orders."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+from decimal import Decimal
+
+from django.db.models import Max
+
+from agents.triggers import Trigger
+from planning.branches.access import Right
+from planning.branches.edits import validate
+from planning.branches.errors import RefusedError
+from planning.branches.models import Branch, User
+from planning.branches.revisions import acting, revise
+from planning.branches.wording import short_day, some_of
+from planning.catalogue.models import Supplier
+from planning.orders.goods import Goods
+from planning.orders.models import OrderLine, Origin, PurchaseOrder, Status
+
+
+def write_order(branch: Branch, order: PurchaseOrder, goods: Iterable[Goods]) -> PurchaseOrder:
+    """Under the lock: store a new order under the branch's next number. Orders are never deleted, so none recurs."""
+    order.branch, order.created_at = branch, branch.now()
+    order.number = branch.orders.aggregate(last=Max("number", default=0))["last"] + 1
+    validate(order)
+    order.save()
+    OrderLine.objects.bulk_create(
+        OrderLine(order=order, packs_to_come=item.packs, due=order.arrives, **item.columns()) for item in goods
+    )
+    return order
+
+
+def record_outside_purchase(
+    *,
+    actor: User,
+    branch: Branch,
+    supplier: Supplier,
+    arrives: date,
+    goods: Sequence[Goods],
+    key: str,
+    delivery_fee: Decimal = Decimal(0),
+    note: str = "",
+) -> PurchaseOrder:
+    """Something already arranged without the plan. It is a commitment like any sent order."""
+    with acting(actor, branch, Right.MANAGE):
+        if repeated := branch.orders.filter(key=key).first():
+            return repeated
+        goods = checked_goods(supplier, goods)
+        if arrives < branch.today():
+            raise RefusedError(f"{short_day(arrives)} has passed. If the goods are here, receive them instead.")
+        order = PurchaseOrder(
+            key=key,
+            supplier=supplier,
+            origin=Origin.OUTSIDE,
+            status=Status.CONFIRMED,
+            arrives=arrives,
+            delivery_fee=delivery_fee,
+            note=note,
+        )
+        write_order(branch, order, goods)
+        summary = f"Arranged with {supplier} for {short_day(arrives)}: {some_of(order.lines.all())}"
+        detail = {"order": order.pk}
+        revise(
+            branch, actor=actor, trigger=Trigger.ORDER_PLACED, action="order.outside", summary=summary, detail=detail
+        )
+        return order
+
+
+def checked_goods(supplier: Supplier, goods: Sequence[Goods]) -> list[Goods]:
+    if foreign := [item.offer for item in goods if item.offer and item.offer.supplier_id != supplier.pk]:
+        raise RefusedError(f"{supplier} does not sell {some_of(foreign)}.")
+    if not any(item.packs for item in goods):
+        raise RefusedError("Enter the packs of at least one item.")
+    return [item for item in goods if item.packs]

@@ -1,0 +1,96 @@
+"""Sending an order. The attempt is stored first, then made, then its result is stored."""
+
+import smtplib
+from contextlib import suppress
+
+from django.conf import settings
+from django.core.mail import EmailMessage, get_connection
+
+from agents.triggers import Trigger
+from planning.branches.access import Right
+from planning.branches.errors import RefusedError
+from planning.branches.models import Branch, User
+from planning.branches.revisions import audit, locked, revise
+from planning.orders.documents import order_mail
+from planning.orders.models import Attempt, AttemptResult, Method, PurchaseOrder, Status
+from planning.orders.services.amending import holding, require_status, set_status
+
+
+def begin_attempt(branch: Branch, order: PurchaseOrder, *, actor: User, method: Method) -> Attempt:
+    """Under the lock, for an order that may be sent. From here on it is a commitment."""
+    by_mail = method is Method.EMAIL
+    if by_mail and not settings.MAIL_CONFIGURED:
+        raise RefusedError("No mail server is set up. Paste the order into a message, or phone it in.")
+    if by_mail and not order.supplier.email:
+        raise RefusedError(f"{order.supplier} has no e-mail address. Add one, or send the order another way.")
+    recipient = order.supplier.email if by_mail else order.supplier.phone
+    attempt = Attempt.objects.create(order=order, method=method, recipient=recipient, actor=actor, at=branch.now())
+    if not by_mail:
+        AttemptResult.objects.create(attempt=attempt, sent=True, at=attempt.at)
+    set_status(order, Status.SENDING if by_mail else Status.SENT)
+    summary = f"{order} placed ({method.label.lower()})"
+    detail = {"order": order.pk}
+    revise(branch, actor=actor, trigger=Trigger.ORDER_PLACED, action="order.send", summary=summary, detail=detail)
+    return attempt
+
+
+def mail_order(attempt: Attempt) -> None:
+    """Outside any transaction. If the server's answer is lost, no result is stored and nothing is sent again."""
+    try:
+        refusal = _hand_over(order_mail(attempt.order))
+    except OSError:
+        return
+    branch = attempt.order.branch
+    with locked(branch):
+        _record_result(branch, attempt, actor=attempt.actor, sent=refusal is None, message=refusal or "")
+
+
+def settle_attempt(*, actor: User, order: PurchaseOrder, arrived: bool) -> None:
+    """For an order that may have been sent: the manager has asked the supplier."""
+    with holding(actor, order, Right.MANAGE) as branch:
+        require_status(order, Status.SENDING)
+        message = f"{order.supplier} {'has it' if arrived else 'never got it'}, says {actor}."
+        _record_result(branch, order.attempts.latest("id"), actor=actor, sent=arrived, message=message)
+
+
+def _hand_over(message: EmailMessage) -> str | None:
+    """Why the mail certainly did not go, or None if it did. Raises OSError where that cannot be known."""
+    message.connection = connection = get_connection()
+    try:
+        connection.open()
+    except OSError as error:
+        return f"The mail server could not be used: {error}"
+    try:
+        message.send()
+    except smtplib.SMTPRecipientsRefused as error:
+        return _refused(*next(iter(error.recipients.values())))
+    except smtplib.SMTPResponseException as error:
+        return _refused(error.smtp_code, error.smtp_error)
+    except (ValueError, smtplib.SMTPNotSupportedError) as error:
+        return f"The mail could not be addressed: {error}"
+    finally:
+        with suppress(OSError):
+            connection.close()
+    return None
+
+
+def _refused(code: int, words: bytes | str) -> str:
+    return f"The mail server refused it: {code} {words.decode(errors='replace') if isinstance(words, bytes) else words}"
+
+
+def _record_result(branch: Branch, attempt: Attempt, *, actor: User, sent: bool, message: str) -> None:
+    _, is_first = AttemptResult.objects.get_or_create(
+        attempt=attempt, defaults={"sent": sent, "message": message, "at": branch.now()}
+    )
+    order = attempt.order
+    order.refresh_from_db()
+    # While the mail server was answering, a manager may have settled, cancelled or received the order.
+    if not is_first or order.status != Status.SENDING:
+        return
+    set_status(order, Status.SENT if sent else Status.FAILED)
+    detail = {"order": order.pk}
+    if sent:
+        audit(branch, actor=actor, action="order.sent", summary=f"{order} was sent. {message}".strip(), detail=detail)
+    else:
+        summary = f"{order} was not sent. {message}"
+        revise(branch, actor=actor, trigger=Trigger.ORDER_PLACED, action="order.failed", summary=summary, detail=detail)

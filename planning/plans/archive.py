@@ -1,0 +1,34 @@
+"""Storing snapshots and reading them back."""
+
+import hashlib
+import json
+from itertools import groupby
+
+from engine.snapshot import Snapshot
+from planning.branches.models import Branch
+from planning.plans.models import SalesMonth, StoredSnapshot
+
+
+def store_snapshot(branch: Branch, snapshot: Snapshot) -> StoredSnapshot:
+    """Under the lock. Months of sales that an earlier snapshot held are shared with it."""
+    months = {}
+    for _, days in groupby(sorted(snapshot.sales), key=lambda day: (day.year, day.month)):
+        sales = {day.isoformat(): snapshot.sales[day] for day in days}
+        months[hashlib.sha256(json.dumps(sales, sort_keys=True).encode()).hexdigest()] = sales
+    known = set(branch.sales_months.filter(digest__in=months).values_list("digest", flat=True))
+    SalesMonth.objects.bulk_create(
+        SalesMonth(branch=branch, digest=digest, sales=sales) for digest, sales in months.items() if digest not in known
+    )
+    body = snapshot.model_dump_json(exclude={"sales"})
+    return branch.snapshots.create(revision=branch.revision, body=body, sales_digests=list(months))
+
+
+def load_snapshot(stored: StoredSnapshot) -> Snapshot:
+    months = SalesMonth.objects.filter(branch=stored.branch_id, digest__in=stored.sales_digests)
+    sales = {day: sold for month in months.values_list("sales", flat=True) for day, sold in month.items()}
+    return Snapshot.model_validate({**json.loads(stored.body), "sales": dict(sorted(sales.items()))})
+
+
+def load_without_sales(stored: StoredSnapshot) -> Snapshot:
+    """Much quicker, for pages that want only names, stock and lines."""
+    return Snapshot.model_validate_json(stored.body)

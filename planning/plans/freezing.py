@@ -1,0 +1,164 @@
+"""Turning a branch into a snapshot. A snapshot's ids are the rows' primary keys."""
+
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+
+from engine import snapshot as frozen
+from engine.forecast import forecast_demand
+from planning.branches.models import DAY, Branch
+from planning.catalogue.models import Ingredient, Offer, Supplier
+from planning.catalogue.recipes import RecipeBook
+from planning.ledger.demand import demand_snapshot, expected_portions
+from planning.ledger.models import Kind
+from planning.ledger.stock import Stock, stock_of
+from planning.ledger.trade import Trade
+from planning.orders.models import NEVER_PLACED
+from planning.orders.selectors import commitments
+from planning.plans.models import LineEdit, Policy
+from planning.plans.selectors import newest_version, policy_of, unsent_lines
+
+
+def freeze(branch: Branch) -> frozen.Snapshot:
+    """All that is known now. Take it under the branch's lock if it must belong to one revision."""
+    policy, trade = policy_of(branch), Trade.load(branch)
+    start = trade.next_day()
+    _estimate_sales_up_to_a_count(branch, trade, start)
+    demand = demand_snapshot(branch, trade, start=start, days=policy.days)
+    ingredients = list(Ingredient.objects.filter(active=True).order_by("pk"))
+    stock, book, version = stock_of(branch, trade), RecipeBook.load(), newest_version(branch)
+    parts = {
+        "ingredients": [
+            frozen.Ingredient(id=str(item.pk), name=item.name, unit=item.unit, shelf_life_days=item.shelf_life_days)
+            for item in ingredients
+        ],
+        "dishes": [dish.model_copy(update={"recipe": _recipe(book, int(dish.id))}) for dish in demand.dishes],
+        "suppliers": frozen_suppliers(start, policy.days),
+        "offers": [_offer(offer) for offer in Offer.objects.filter(ingredient__active=True).order_by("pk")],
+        "lots": [lot for item in ingredients for lot in _lots(stock[item.pk], start)],
+        "commitments": _commitments(branch),
+        "storage": _storage(branch),
+        "pins": {str(pin.ingredient_id): str(pin.supplier_id) for pin in branch.pins.filter(ingredient__active=True)},
+        "fixed": _fixed(branch, start),
+        "current_plan": unsent_lines(version) if version else (),
+        "policy": _policy(policy),
+    }
+    return frozen.Snapshot.model_validate({**dict(demand), **parts})
+
+
+def frozen_suppliers(start: date, days: int) -> list[frozen.Supplier]:
+    # A line that arrives at the end of the window has a cut-off that may depend on the days after it.
+    ahead = [start + k * DAY for k in range(days + 14)]
+    return [
+        frozen.Supplier(
+            id=str(supplier.pk),
+            name=supplier.name,
+            delivery_days=supplier.delivery_days,
+            lead_days=supplier.lead_days,
+            cutoff=supplier.cutoff,
+            closed=tuple(
+                day for day in ahead if any(shut.first_day <= day <= shut.last_day for shut in supplier.closures.all())
+            ),
+            delivery_fee=supplier.delivery_fee,
+            emergency_fee=supplier.emergency_fee,
+            minimum_order=supplier.minimum_order,
+            approved=supplier.approved,
+            add_ons=supplier.add_ons,
+        )
+        for supplier in Supplier.objects.order_by("pk").prefetch_related("closures")
+    ]
+
+
+def _estimate_sales_up_to_a_count(branch: Branch, trade: Trade, start: date) -> None:
+    """A count taken during service already lacks what was sold before it, which must not be needed a second time.
+
+    So the forecast stands in for the sales from the till's last figure up to the count. Nothing is stored.
+    """
+    trading = trade.on(start)
+    known_until = trading.part_days[-1][0] if trading.part_days else trading.opens
+    counts = branch.facts.standing().filter(kind=Kind.COUNT, day=start, happened_at__gt=known_until)
+    counted_at = counts.order_by("happened_at").values_list("happened_at", flat=True).last()
+    left = 1 - trading.share_served(known_until)
+    if counted_at and left and trading.lacks_sales:
+        share = (trading.share_served(counted_at) - trading.share_served(known_until)) / left
+        forecast = forecast_demand(demand_snapshot(branch, trade, start=start, days=1))
+        trading.part_days.append((counted_at, expected_portions(forecast, trading.sold_so_far, share)))
+
+
+def _recipe(book: RecipeBook, dish_id: int) -> dict[str, Decimal]:
+    return {str(ingredient_id): quantity for ingredient_id, quantity in sorted(book.current(dish_id).items())}
+
+
+def _offer(offer: Offer) -> frozen.Offer:
+    return frozen.Offer(
+        id=str(offer.pk),
+        supplier=str(offer.supplier_id),
+        ingredient=str(offer.ingredient_id),
+        pack_size=offer.pack_size,
+        pack_price=offer.pack_price,
+        min_packs=offer.min_packs,
+        max_packs=offer.max_packs if offer.available else 0,
+    )
+
+
+def _lots(stock: Stock, start: date) -> Iterator[frozen.Lot]:
+    ingredient = str(stock.ingredient.pk)
+    if stock.quantity is None:
+        yield frozen.Lot(ingredient=ingredient, quantity=None)
+        return
+    for lot in stock.lots:
+        if lot.use_by >= start:
+            yield frozen.Lot(ingredient=ingredient, quantity=lot.quantity, use_by=lot.use_by, estimated=stock.estimated)
+
+
+def _commitments(branch: Branch) -> list[frozen.Commitment]:
+    return [
+        frozen.Commitment(
+            ingredient=str(line.ingredient_id),
+            quantity=line.packs_to_come * line.pack_size,
+            arrives=line.due,
+            supplier=str(line.order.supplier_id),
+        )
+        for line in commitments(branch).filter(ingredient__active=True)
+    ]
+
+
+def _storage(branch: Branch) -> list[frozen.StorageLimit]:
+    return [
+        frozen.StorageLimit(
+            id=str(area.pk),
+            name=area.name,
+            capacity=area.capacity,
+            space={str(shelf.ingredient_id): shelf.space for shelf in area.shelves.filter(ingredient__active=True)},
+        )
+        for area in branch.storage_areas.all()
+        if area.capacity is not None
+    ]
+
+
+def _fixed(branch: Branch, start: date) -> list[frozen.FixedLine]:
+    edits = branch.line_edits.filter(arrives__gte=start, offer__ingredient__active=True).select_related("order")
+    return [
+        frozen.FixedLine(offer=str(edit.offer_id), packs=packs, arrives=edit.arrives)
+        for edit in edits.order_by("pk")
+        if (packs := _still_to_buy(edit)) is not None
+    ]
+
+
+def _still_to_buy(edit: LineEdit) -> int | None:
+    """Once an edited line is sent, a cut goes on barring a top-up, for as long as the order comes as it was sent."""
+    if edit.order is None or edit.order.status in NEVER_PLACED:
+        return edit.packs
+    intact = edit.order.lines.filter(offer=edit.offer_id, packs_to_come=edit.packs, due=edit.arrives).exists()
+    return 0 if intact and edit.packs < edit.planned_packs else None
+
+
+def _policy(policy: Policy) -> frozen.Policy:
+    return frozen.Policy.model_validate(
+        {
+            "objective": policy.objective,
+            "time_limit_s": policy.time_limit_s,
+            "keep_within": Decimal(policy.keep_percent) / 100,
+            "budget": policy.budget,
+        }
+    )

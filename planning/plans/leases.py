@@ -1,0 +1,101 @@
+"""Claiming a branch's waiting changes. A claim is a lease, which its worker renews for as long as it lives."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from itertools import takewhile
+
+from django.db import DatabaseError, connection
+from django.utils import timezone
+
+from planning.branches.models import Branch, Change
+from planning.branches.revisions import audit, locked
+from planning.plans.models import Assessment, Execution
+from planning.plans.selectors import policy_of, waiting_changes
+
+LEASE = timedelta(seconds=20)
+# A run that hangs is alive too, so renewal has to end.
+LONGEST_RUN = timedelta(minutes=15)
+FIRST_RETRY = timedelta(seconds=5)
+MOST_DOUBLINGS = 7
+
+logger = logging.getLogger(__name__)
+
+
+def claim(branch: Branch) -> Assessment | None:
+    """Under the lock. None if nothing waits, another worker holds the lease, or a failure is too recent to retry."""
+    if running := branch.assessments.filter(status=Execution.RUNNING).first():
+        if running.lease_until > timezone.now():
+            return None
+        end(running, Execution.EXPIRED)
+    changes = list(waiting_changes(branch))
+    if not changes or _is_resting(branch, changes[-1].pk):
+        return None
+    policy = policy_of(branch)
+    if not policy.pk:
+        policy.save()
+    run = branch.assessments.create(
+        revision=branch.revision, policy=policy, started_at=branch.now(), lease_until=timezone.now() + LEASE
+    )
+    run.changes.set(changes)
+    return run
+
+
+def unattended_branches() -> list[int]:
+    """The ids of those with changes waiting and no worker on them."""
+    attended = Assessment.objects.filter(status=Execution.RUNNING, lease_until__gt=timezone.now()).values("branch")
+    waiting = Change.objects.filter(assessed=False).exclude(branch__in=attended)
+    return list(waiting.order_by("branch").values_list("branch", flat=True).distinct())
+
+
+def holds_lease(run: Assessment) -> bool:
+    """Under the lock. A lease that has run out is still held until another worker takes it."""
+    return Assessment.objects.filter(pk=run.pk, status=Execution.RUNNING).exists()
+
+
+def end(run: Assessment, status: Execution) -> None:
+    run.status, run.finished_at = status, run.branch.now()
+    run.save()
+
+
+def fail(run: Assessment, error: Exception) -> None:
+    """The changes stay in the queue, and are tried again."""
+    with locked(run.branch):
+        if holds_lease(run):
+            run.refresh_from_db()
+            run.error = f"{type(error).__name__}: {error}"
+            end(run, Execution.FAILED)
+            audit(run.branch, actor=None, action="assessment.fail", summary=f"{run} failed", detail={"run": run.pk})
+
+
+@contextmanager
+def renewing(run: Assessment) -> Iterator[None]:
+    done = threading.Event()
+    threading.Thread(target=_renew, args=(run.pk, done), name=f"lease-{run.pk}", daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
+def _renew(run_id: int, done: threading.Event) -> None:
+    deadline = time.monotonic() + LONGEST_RUN.total_seconds()
+    while not done.wait(LEASE.total_seconds() / 4) and time.monotonic() < deadline:
+        try:
+            Assessment.objects.filter(pk=run_id, status=Execution.RUNNING).update(lease_until=timezone.now() + LEASE)
+        except DatabaseError as error:
+            logger.warning("The lease of assessment %s could not be renewed: %s", run_id, error)
+        finally:
+            connection.close()
+
+
+def _is_resting(branch: Branch, newest_change_id: int) -> bool:
+    """The wait doubles with each failure in a row. A new change may have mended the cause, so it ends the wait."""
+    recent = branch.assessments.defer("result_json").order_by("-id")[: MOST_DOUBLINGS + 1]
+    failures = list(takewhile(lambda run: run.status == Execution.FAILED, recent))
+    if not failures or not failures[0].changes.filter(pk=newest_change_id).exists():
+        return False
+    return branch.now() < failures[0].started_at + FIRST_RETRY * (1 << (len(failures) - 1))

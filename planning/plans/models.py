@@ -1,0 +1,263 @@
+from decimal import Decimal
+from functools import cached_property
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from agents.contracts import Candidate, Result, Route
+from engine.answer import Outcome, Reason
+from engine.materiality.contract import Thresholds
+from planning.branches.append_only import AppendOnly
+from planning.branches.fields import choices_of, money_field
+from planning.branches.models import Branch, Change, User
+from planning.branches.wording import amount, short_day
+from planning.catalogue.models import Ingredient, Offer, Supplier
+from planning.orders.models import Packs, PurchaseOrder
+
+
+def _percent(name: str, default: int, help_text: str) -> "models.PositiveSmallIntegerField[int, int]":
+    return models.PositiveSmallIntegerField(
+        name, default=default, validators=[MaxValueValidator(50)], help_text=help_text
+    )
+
+
+class Policy(AppendOnly):
+    """One version of how a branch plans. The newest is in force, and each run keeps the one that it used."""
+
+    branch = models.ForeignKey(Branch, models.PROTECT, related_name="policies")
+    number = models.PositiveIntegerField(editable=False)
+    objective = models.CharField(
+        max_length=10,
+        default="economic",
+        choices=[
+            ("economic", "Lose the least to waste, fees and running out"),
+            ("cash", "Spend the least that covers the forecast, with nothing spare"),
+        ],
+    )
+    days = models.PositiveSmallIntegerField(
+        "days to plan", default=14, validators=[MinValueValidator(1), MaxValueValidator(21)]
+    )
+    budget = money_field(null=True, blank=True, help_text="The most that one plan may ask you to approve.")
+    cover_percent = _percent("stock threshold, %", 10, "A smaller move in stock or demand leaves the plan standing.")
+    price_percent = _percent("price threshold, %", 2, "A rival offer must be this much cheaper to matter.")
+    keep_percent = _percent("saving threshold, %", 2, "A plan is replaced only by one that is this much better.")
+    minutes_before_cutoff = models.PositiveSmallIntegerField(
+        "minutes before a cut-off",
+        default=120,
+        validators=[MinValueValidator(5), MaxValueValidator(720)],
+        help_text="When the full plan for that cut-off is made.",
+    )
+    time_limit_s = models.PositiveSmallIntegerField(
+        "search time limit, seconds", default=60, validators=[MaxValueValidator(600)]
+    )
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["branch", "number"], name="policy_number_is_unique")]
+        verbose_name_plural = "policies"
+
+    def __str__(self) -> str:
+        return f"Policy {self.number}"
+
+    @property
+    def thresholds(self) -> Thresholds:
+        return Thresholds(cover=Decimal(self.cover_percent) / 100, price=Decimal(self.price_percent) / 100)
+
+
+class Pin(models.Model):
+    """The ingredient is bought from this supplier only."""
+
+    branch = models.ForeignKey(Branch, models.PROTECT, related_name="pins")
+    ingredient = models.ForeignKey(Ingredient, models.PROTECT, related_name="+")
+    supplier = models.ForeignKey(Supplier, models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["branch", "ingredient"], name="one_pin_an_ingredient")]
+
+    def __str__(self) -> str:
+        return f"{self.ingredient} only from {self.supplier}"
+
+
+class LineEdit(models.Model):
+    """A manager's own quantity for a line, which every later plan keeps. 0 drops the line."""
+
+    branch = models.ForeignKey(Branch, models.PROTECT, related_name="line_edits")
+    offer = models.ForeignKey(Offer, models.PROTECT, related_name="+")
+    arrives = models.DateField()
+    packs = models.PositiveIntegerField(validators=[MaxValueValidator(10**6)])
+    planned_packs = models.PositiveIntegerField(help_text="What the plan had before the edit.")
+    order = models.ForeignKey(PurchaseOrder, models.PROTECT, null=True, blank=True, related_name="line_edits")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["branch", "offer", "arrives"], name="one_edit_a_line")]
+
+    def __str__(self) -> str:
+        item, day = self.offer.ingredient, short_day(self.arrives)
+        if not self.packs:
+            return f"No {item} on {day}"
+        return f"{self.packs} × {amount(self.offer.pack_size, item.unit)} {item} from {self.offer.supplier} on {day}"
+
+
+class SalesMonth(AppendOnly):
+    """A month of a snapshot's sales, stored once however many snapshots hold it."""
+
+    branch = models.ForeignKey(Branch, models.PROTECT, related_name="sales_months")
+    digest = models.CharField(max_length=64)
+    sales = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["branch", "digest"], name="sales_month_is_unique")]
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+class StoredSnapshot(AppendOnly):
+    branch = models.ForeignKey(Branch, models.PROTECT, related_name="snapshots")
+    revision = models.PositiveBigIntegerField()
+    # Text, because PostgreSQL's JSON type reorders keys, and the same snapshot must give the same answer.
+    body = models.TextField(help_text="The snapshot's JSON, without its sales.")
+    sales_digests = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Snapshot at revision {self.revision}"
+
+
+class Execution(models.TextChoices):
+    RUNNING = "running"
+    SUCCEEDED = "succeeded"
+    SUPERSEDED = "superseded", "Overtaken by newer facts"
+    FAILED = "failed"
+    EXPIRED = "expired", "Its worker went silent"
+
+
+class Assessment(models.Model):
+    """One attempt at the waiting changes. Its id is the attempt's token: only a run still `RUNNING` can publish."""
+
+    branch = models.ForeignKey(Branch, models.PROTECT, related_name="assessments")
+    changes = models.ManyToManyField(Change, related_name="assessments")
+    revision = models.PositiveBigIntegerField()
+    policy = models.ForeignKey(Policy, models.PROTECT, related_name="+")
+    snapshot = models.ForeignKey(StoredSnapshot, models.PROTECT, null=True, related_name="+")
+    status = models.CharField(max_length=12, choices=Execution, default=Execution.RUNNING)
+    # The lease is on the server's clock; the other times are on the branch's.
+    lease_until = models.DateTimeField()
+    started_at = models.DateTimeField()
+    finished_at = models.DateTimeField(null=True)
+    error = models.TextField(blank=True)
+    route = models.CharField(max_length=10, blank=True, choices=choices_of(Route))
+    outcome = models.CharField(max_length=30, blank=True, choices=choices_of(Outcome))
+    reason = models.CharField(max_length=30, blank=True, choices=choices_of(Reason))
+    result_json = models.JSONField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["branch"], condition=models.Q(status="running"), name="one_run_a_branch"),
+            models.CheckConstraint(
+                condition=models.Q(status="succeeded") ^ models.Q(outcome=""), name="only_success_has_an_outcome"
+            ),
+        ]
+        indexes = [models.Index(fields=["branch", "-id"])]
+
+    def __str__(self) -> str:
+        return f"Assessment {self.pk}"
+
+    @cached_property
+    def result(self) -> Result | None:
+        return Result.model_validate(self.result_json) if self.result_json else None
+
+
+class PlanVersion(AppendOnly):
+    branch = models.ForeignKey(Branch, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField()
+    assessment = models.OneToOneField(Assessment, models.PROTECT, related_name="version")
+    published_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["branch", "number"], name="version_number_is_unique")]
+
+    def __str__(self) -> str:
+        return f"Version {self.number}"
+
+
+class PlanDelivery(AppendOnly):
+    """One supplier's lines with one arrival date. Approved, it becomes one order."""
+
+    version = models.ForeignKey(PlanVersion, models.PROTECT, related_name="deliveries")
+    supplier = models.ForeignKey(Supplier, models.PROTECT, related_name="+")
+    arrives = models.DateField()
+    order_by = models.DateTimeField()
+    delivery_fee = money_field()
+    emergency_fee = money_field()
+
+    class Meta:
+        ordering = ["order_by", "arrives", "id"]
+        verbose_name_plural = "plan deliveries"
+
+    def __str__(self) -> str:
+        return f"{self.supplier} for {short_day(self.arrives)}"
+
+    @property
+    def goods(self) -> Decimal:
+        return sum((line.cost for line in self.lines.all()), Decimal(0))
+
+    @property
+    def total(self) -> Decimal:
+        return self.goods + self.delivery_fee + self.emergency_fee
+
+    @property
+    def order(self) -> PurchaseOrder | None:
+        """None until it is approved."""
+        return self.approval.order if hasattr(self, "approval") else None
+
+
+class PlanLine(Packs, AppendOnly):
+    delivery = models.ForeignKey(PlanDelivery, models.PROTECT, related_name="lines")
+
+    class Meta(Packs.Meta):
+        pass
+
+
+class Confirmation(AppendOnly):
+    """The version was published at this revision, or found to stand at it."""
+
+    version = models.ForeignKey(PlanVersion, models.PROTECT, related_name="confirmations")
+    revision = models.PositiveBigIntegerField()
+    at = models.DateTimeField()
+    basis = models.ForeignKey(
+        Assessment, models.PROTECT, related_name="+", help_text="The last run in which the engine worked it out."
+    )
+
+    def __str__(self) -> str:
+        return f"{self.version} stands at revision {self.revision}"
+
+    @property
+    def candidate(self) -> Candidate:
+        assert self.basis.result
+        assert self.basis.result.candidate
+        return self.basis.result.candidate
+
+
+class Decision(AppendOnly):
+    version = models.ForeignKey(PlanVersion, models.PROTECT, related_name="decisions")
+    approved = models.BooleanField()
+    reason = models.TextField(blank=True)
+    actor = models.ForeignKey(User, models.PROTECT, related_name="+")
+    at = models.DateTimeField()
+    revision = models.PositiveBigIntegerField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.version} {'approved' if self.approved else 'rejected'} by {self.actor}"
+
+
+class Approval(AppendOnly):
+    """A delivery that a decision covers. A later version with the very same delivery inherits both."""
+
+    delivery = models.OneToOneField(PlanDelivery, models.PROTECT, related_name="approval")
+    decision = models.ForeignKey(Decision, models.PROTECT, related_name="approvals")
+    order = models.ForeignKey(PurchaseOrder, models.PROTECT, related_name="approvals")
+
+    def __str__(self) -> str:
+        return f"{self.delivery}: {self.decision}"

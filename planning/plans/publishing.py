@@ -1,0 +1,128 @@
+"""Recording an assessment's result, and the plan version that it may bring."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from agents.contracts import Candidate, Case, Result, Route
+from agents.triggers import Trigger
+from engine.answer import Outcome
+from engine.explanation.contract import Delivery
+from engine.materiality import weigh
+from planning.branches.models import Branch
+from planning.branches.revisions import audit, locked
+from planning.catalogue.models import Offer
+from planning.orders.goods import Goods
+from planning.orders.models import UNSENT, Origin, PurchaseOrder, Status
+from planning.orders.selectors import orders_of
+from planning.orders.services.amending import set_status
+from planning.plans import leases
+from planning.plans.freezing import freeze
+from planning.plans.models import Approval, Assessment, Execution, PlanDelivery, PlanLine, PlanVersion
+from planning.plans.selectors import is_rejected, newest_version, unsent_deliveries
+from planning.plans.standing import confirm
+
+# However small, these overtake a run: its plan may hold the very line that has just been sent, edited or repriced.
+OVERTAKING = set(Trigger) - {Trigger.SALES, Trigger.COUNT, Trigger.WASTE, Trigger.CORRECTION, Trigger.DELIVERY}
+
+
+@dataclass(frozen=True)
+class Terms:
+    """All that a manager agrees to in a delivery. Two with equal terms are the same order."""
+
+    header: Hashable
+    goods: frozenset[Goods]
+
+    @classmethod
+    def of(cls, delivery: PlanDelivery | PurchaseOrder, goods: Iterable[Goods] | None = None) -> Self:
+        header = (delivery.supplier_id, delivery.arrives, delivery.delivery_fee, delivery.emergency_fee)
+        return cls(
+            (*header, delivery.order_by and delivery.order_by.timestamp()),
+            frozenset(goods or map(Goods.of_line, delivery.lines.all())),
+        )
+
+
+def publish(run: Assessment, case: Case, result: Result) -> None:
+    if (result.run, result.revision) != (run.pk, run.revision):
+        raise ValueError(f"the result of run {result.run} at revision {result.revision} is not this run's")
+    branch = run.branch
+    with locked(branch):
+        if not leases.holds_lease(run):
+            return
+        if result.route is not Route.HARMLESS and _is_overtaken(branch, case, result):
+            leases.end(run, Execution.SUPERSEDED)
+            return
+        version = newest_version(branch)
+        if result.candidate:
+            result = _adopt(branch, run, result, result.candidate, version)
+        elif version and result.route is Route.HARMLESS:
+            # True of the captured revision, whatever came since. That is weighed against the plan in its turn.
+            confirm(version, revision=run.revision, basis=version.confirmations.latest("id").basis)
+        run.route, run.outcome, run.reason = result.route, result.outcome, result.reason or ""
+        run.result_json = result.model_dump(mode="json")
+        leases.end(run, Execution.SUCCEEDED)
+        run.changes.update(assessed=True)
+        audit(branch, actor=None, action="assessment.finish", summary=_summary(run, result), detail={"run": run.pk})
+
+
+def _is_overtaken(branch: Branch, case: Case, result: Result) -> bool:
+    """Whether facts newer than the snapshot matter to the result. A busy till must not starve publishing."""
+    if branch.revision == case.revision:
+        return False
+    newer = branch.changes.filter(revision__gt=case.revision).exclude(
+        trigger__in=(Trigger.SCHEDULED, Trigger.REQUESTED)
+    )
+    if newer.filter(trigger__in=OVERTAKING).exists():
+        return True
+    as_planned = {"current_plan": result.candidate.orders if result.candidate else ()}
+    assumed, current = case.snapshot.model_copy(update=as_planned), freeze(branch).model_copy(update=as_planned)
+    return weigh(assumed, current, case.thresholds).material
+
+
+def _adopt(branch: Branch, run: Assessment, result: Result, candidate: Candidate, last: PlanVersion | None) -> Result:
+    """Confirm the last version if the candidate is that very plan, or else publish a new one."""
+    offers = Offer.objects.select_related("ingredient").in_bulk([int(order.offer) for order in candidate.orders])
+    drafts = [_draft(branch, delivery, offers) for delivery in candidate.explanation.deliveries]
+    standing = {Terms.of(delivery) for delivery in unsent_deliveries(last)} if last else set()
+    unchanged = standing == {Terms.of(delivery, goods) for delivery, goods in drafts}
+    if last and unchanged and not is_rejected(last):
+        confirm(last, revision=branch.revision, basis=run)
+        return result.model_copy(update={"outcome": Outcome.KEEP_CURRENT_PLAN})
+
+    version = branch.versions.create(number=last.number + 1 if last else 1, assessment=run, published_at=branch.now())
+    for delivery, goods in drafts:
+        delivery.version = version
+        delivery.save()
+        PlanLine.objects.bulk_create(PlanLine(delivery=delivery, **item.columns()) for item in goods)
+    confirm(version, revision=branch.revision, basis=run)
+    _carry_approvals(branch, version, {Terms.of(delivery, goods): delivery for delivery, goods in drafts})
+    # The same lines at a new price are the same plan to the engine, and a new one to whoever pays.
+    return result.model_copy(update={"outcome": Outcome.REVISE_PLAN}) if last else result
+
+
+def _draft(branch: Branch, delivery: Delivery, offers: dict[int, Offer]) -> tuple[PlanDelivery, list[Goods]]:
+    draft = PlanDelivery(
+        supplier_id=int(delivery.supplier),
+        arrives=delivery.arrives,
+        order_by=branch.moment(delivery.order_by),
+        delivery_fee=delivery.delivery_fee,
+        emergency_fee=delivery.emergency_fee,
+    )
+    return draft, [Goods.of_offer(offers[int(line.offer)], line.packs) for line in delivery.lines]
+
+
+def _carry_approvals(branch: Branch, version: PlanVersion, deliveries: dict[Terms, PlanDelivery]) -> None:
+    """An unsent order keeps its approval if the version holds it unchanged, and is withdrawn if not."""
+    for order in orders_of(branch).filter(origin=Origin.PLAN, status__in=UNSENT).prefetch_related("lines__offer"):
+        if delivery := deliveries.pop(Terms.of(order), None):
+            Approval.objects.create(delivery=delivery, decision=order.approvals.latest("id").decision, order=order)
+        else:
+            set_status(order, Status.WITHDRAWN)
+            summary = f"{order} is withdrawn: version {version.number} changes it"
+            audit(branch, actor=None, action="order.withdraw", summary=summary, detail={"order": order.pk})
+
+
+def _summary(run: Assessment, result: Result) -> str:
+    if result.outcome is Outcome.ESCALATE:
+        return f"No plan could be made. {result.message}"
+    return f"Published version {run.version.number}" if hasattr(run, "version") else "The plan still stands"

@@ -1,0 +1,58 @@
+"""Suppliers' cut-offs, and the plans that the clock asks for."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from agents.triggers import Trigger
+from engine.procurement.calendar import Calendar
+from engine.snapshot import Snapshot
+from planning.branches.models import Branch
+from planning.branches.revisions import locked, queue_change
+from planning.branches.wording import some_of
+from planning.catalogue.models import Supplier
+from planning.plans.freezing import frozen_suppliers
+from planning.plans.selectors import newest_version, policy_of, unsent_deliveries
+
+# The longest lead time, and a week to reach a delivery day.
+DAYS_AHEAD = 67
+
+
+@dataclass(frozen=True)
+class Cutoff:
+    supplier: Supplier
+    at: datetime
+    arrives: date
+
+
+def next_cutoffs(branch: Branch) -> list[Cutoff]:
+    """The next cut-off of each supplier that plans may buy from, soonest first."""
+    now = branch.local(branch.now())
+    selling = Supplier.objects.filter(approved=True, offers__available=True).distinct().in_bulk()
+    calendar = Calendar(Snapshot(now=now, start=now.date(), days=DAYS_AHEAD))
+    cutoffs = [
+        Cutoff(selling[int(terms.id)], branch.moment(slot.order_by), slot.arrives)
+        for terms in frozen_suppliers(now.date(), DAYS_AHEAD)
+        if int(terms.id) in selling
+        for slot in calendar.slots(terms)[:1]
+    ]
+    return sorted(cutoffs, key=lambda cutoff: cutoff.at)
+
+
+def queue_scheduled_plan(branch: Branch) -> None:
+    """Plan in full shortly before each cut-off, and again if one passes with its order unsent. Once for each."""
+    if not _reasons_to_plan(branch):
+        return
+    with locked(branch):
+        if reasons := _reasons_to_plan(branch):
+            queue_change(branch, actor=None, trigger=Trigger.SCHEDULED, summary=some_of(reasons))
+
+
+def _reasons_to_plan(branch: Branch) -> list[str]:
+    now, ahead = branch.now(), timedelta(minutes=policy_of(branch).minutes_before_cutoff)
+    moments = [
+        (cutoff.at - ahead, f"{cutoff.supplier}'s cut-off is at {cutoff.at:%H:%M}") for cutoff in next_cutoffs(branch)
+    ]
+    if version := newest_version(branch):
+        moments += [(due.order_by, f"The cut-off of {due} has passed") for due in unsent_deliveries(version)]
+    last = branch.changes.filter(trigger=Trigger.SCHEDULED).values_list("at", flat=True).last()
+    return [reason for moment, reason in moments if moment < now and (last is None or last <= moment)]

@@ -1,0 +1,66 @@
+"""Reading plans."""
+
+from django.db.models import QuerySet
+
+from engine.snapshot import Order
+from planning.branches.models import Branch, Change
+from planning.orders.models import UNSENT
+from planning.plans.models import Assessment, Confirmation, Execution, PlanDelivery, PlanVersion, Policy
+
+
+def policy_of(branch: Branch) -> Policy:
+    """The policy in force. It is unsaved while the branch has neither run nor set one."""
+    return branch.policies.order_by("number").last() or Policy(branch=branch, number=1)
+
+
+def newest_version(branch: Branch) -> PlanVersion | None:
+    return branch.versions.order_by("number").last()
+
+
+def confirmation_of(version: PlanVersion) -> Confirmation:
+    return version.confirmations.select_related("basis").latest("id")
+
+
+def is_rejected(version: PlanVersion) -> bool:
+    return version.decisions.filter(approved=False).exists()
+
+
+def deliveries_of(version: PlanVersion) -> QuerySet[PlanDelivery]:
+    return version.deliveries.select_related("supplier", "approval__order").prefetch_related(
+        "lines__ingredient", "lines__offer"
+    )
+
+
+def unsent_deliveries(version: PlanVersion) -> list[PlanDelivery]:
+    return [delivery for delivery in deliveries_of(version) if not delivery.order or delivery.order.status in UNSENT]
+
+
+def unsent_lines(version: PlanVersion) -> tuple[Order, ...]:
+    local = version.branch.local
+    return tuple(
+        Order(offer=str(line.offer_id), packs=int(line.packs), arrives=due.arrives, order_by=local(due.order_by))
+        for due in unsent_deliveries(version)
+        for line in due.lines.all()
+    )
+
+
+def awaiting_approval(version: PlanVersion) -> list[PlanDelivery]:
+    """The firm deliveries that nobody has decided on."""
+    if is_rejected(version):
+        return []
+    explained = confirmation_of(version).candidate.explanation.deliveries
+    firm = {(int(delivery.supplier), delivery.arrives) for delivery in explained if delivery.firm}
+    return [due for due in deliveries_of(version) if not due.order and (due.supplier_id, due.arrives) in firm]
+
+
+def waiting_changes(branch: Branch) -> QuerySet[Change]:
+    return branch.changes.filter(assessed=False)
+
+
+def changes_since(confirmation: Confirmation) -> QuerySet[Change]:
+    return Change.objects.filter(branch=confirmation.version.branch_id, revision__gt=confirmation.revision)
+
+
+def last_finished(branch: Branch) -> Assessment | None:
+    """The latest run that reached a conclusion or failed."""
+    return branch.assessments.filter(status__in=(Execution.SUCCEEDED, Execution.FAILED)).order_by("id").last()

@@ -1,0 +1,116 @@
+"""Approving or rejecting one exact version. Approval places no order and adds no stock."""
+
+from collections.abc import Collection, Iterable
+
+from agents.triggers import Trigger
+from planning.branches.access import Right
+from planning.branches.errors import ConflictError, RefusedError
+from planning.branches.models import Branch, User
+from planning.branches.revisions import acting, audit, queue_change
+from planning.branches.wording import money, some_of
+from planning.orders.goods import Goods
+from planning.orders.models import Origin, PurchaseOrder, Status
+from planning.orders.services.placing import write_order
+from planning.plans.models import Approval, Decision, PlanDelivery, PlanVersion
+from planning.plans.selectors import awaiting_approval, deliveries_of, is_rejected, newest_version, waiting_changes
+from planning.plans.standing import recheck
+
+
+def approve_version(
+    *, actor: User, version: PlanVersion, delivery_ids: Collection[int] | None = None, reason: str = ""
+) -> Decision:
+    """Approve the deliveries that the manager saw as firm, and any of the outlook that they order early.
+
+    None is the firm ones. If all are approved already, the decision that did it is returned.
+    Raises `ConflictError` unless the version is the newest, stands at the current revision and can still be ordered.
+    """
+    branch = version.branch
+    with acting(actor, branch, Right.MANAGE):
+        _require_open(branch, version)
+        chosen = _chosen(version, delivery_ids)
+        due = [delivery for delivery in chosen if not delivery.order]
+        if not due:
+            return max((delivery.approval.decision for delivery in chosen), key=lambda decision: decision.pk)
+        obstacles = _passed_cutoffs(branch, due) or [finding.message for finding in recheck(branch, version)]
+        if not obstacles:
+            return _approve(branch, version, due, actor, reason)
+        ensure_replanning(branch, actor)
+    # Raised outside the transaction, so that the request for a new plan is kept.
+    raise ConflictError(f"Nothing was approved, because things have changed. {' '.join(obstacles[:3])}")
+
+
+def reject_version(*, actor: User, version: PlanVersion, reason: str) -> Decision:
+    """Turn down all of the version that is not approved yet. Orders already approved stay so."""
+    branch = version.branch
+    with acting(actor, branch, Right.MANAGE):
+        if not reason.strip():
+            raise RefusedError("Say why you are rejecting the plan.")
+        _require_open(branch, version)
+        if version.decisions.exists() and not awaiting_approval(version):
+            raise ConflictError(f"{version.decisions.last()} already.")
+        decision = _decide(branch, version, actor, approved=False, reason=reason)
+        audit(
+            branch, actor=actor, action="plan.reject", summary=f"{decision}: {reason}", detail={"version": version.pk}
+        )
+        return decision
+
+
+def ensure_replanning(branch: Branch, actor: User) -> None:
+    """Under the lock. When only the clock has overtaken the plan, no change is waiting to renew it."""
+    if not waiting_changes(branch).exists():
+        queue_change(branch, actor=actor, trigger=Trigger.REQUESTED, summary="The plan was found to be out of date")
+
+
+def _require_open(branch: Branch, version: PlanVersion) -> None:
+    newest = newest_version(branch)
+    if newest != version:
+        raise ConflictError(f"{newest} has replaced version {version.number}. Look at what changed, then decide.")
+    if is_rejected(version):
+        raise ConflictError(f"{version.decisions.last()}. Ask for a new plan.")
+
+
+def _chosen(version: PlanVersion, delivery_ids: Collection[int] | None) -> list[PlanDelivery]:
+    deliveries = {delivery.pk: delivery for delivery in deliveries_of(version)}
+    firm = {delivery.pk for delivery in awaiting_approval(version)}
+    if delivery_ids is None:
+        delivery_ids = firm or [pk for pk, delivery in deliveries.items() if delivery.order]
+    if not deliveries.keys() >= set(delivery_ids):
+        raise RefusedError(f"That delivery is not part of version {version.number}.")
+    if unseen := firm - set(delivery_ids):
+        raise ConflictError(f"{some_of(deliveries[pk] for pk in unseen)} can no longer wait. Look again, then decide.")
+    if not delivery_ids:
+        raise RefusedError("Nothing needs ordering yet. Tick a later delivery to order it early.")
+    return [delivery for pk, delivery in deliveries.items() if pk in delivery_ids]
+
+
+def _passed_cutoffs(branch: Branch, deliveries: Iterable[PlanDelivery]) -> list[str]:
+    return [f"The cut-off of {delivery} has passed." for delivery in deliveries if delivery.order_by < branch.now()]
+
+
+def _approve(
+    branch: Branch, version: PlanVersion, deliveries: list[PlanDelivery], actor: User, reason: str
+) -> Decision:
+    decision = _decide(branch, version, actor, approved=True, reason=reason)
+    for delivery in deliveries:
+        order = PurchaseOrder(
+            key=f"plan/{delivery.pk}",
+            supplier=delivery.supplier,
+            origin=Origin.PLAN,
+            status=Status.APPROVED,
+            arrives=delivery.arrives,
+            order_by=delivery.order_by,
+            delivery_fee=delivery.delivery_fee,
+            emergency_fee=delivery.emergency_fee,
+        )
+        write_order(branch, order, map(Goods.of_line, delivery.lines.all()))
+        Approval.objects.create(delivery=delivery, decision=decision, order=order)
+    summary = f"{decision}: {money(sum(delivery.total for delivery in deliveries), branch.currency)}"
+    detail = {"version": version.pk, "deliveries": [delivery.pk for delivery in deliveries]}
+    audit(branch, actor=actor, action="plan.approve", summary=summary, detail=detail)
+    return decision
+
+
+def _decide(branch: Branch, version: PlanVersion, actor: User, *, approved: bool, reason: str) -> Decision:
+    return version.decisions.create(
+        approved=approved, reason=reason.strip(), actor=actor, at=branch.now(), revision=branch.revision
+    )

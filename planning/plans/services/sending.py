@@ -1,0 +1,80 @@
+"""Sending an approved order, once it is certain that the plan still wants it."""
+
+from engine.explanation import explain
+from planning.branches.access import Right
+from planning.branches.errors import ConflictError
+from planning.branches.models import Branch, User
+from planning.branches.wording import short_day, some_of
+from planning.orders.models import COMMITTED, UNSENT, Method, PurchaseOrder, Status
+from planning.orders.services.amending import holding
+from planning.orders.services.sending import begin_attempt, mail_order
+from planning.plans.freezing import freeze
+from planning.plans.selectors import newest_version
+from planning.plans.services.deciding import ensure_replanning
+from planning.plans.standing import recheck
+
+
+def send_order(*, actor: User, order: PurchaseOrder, method: Method) -> PurchaseOrder:
+    """Send it, or record that it was sent by hand. An order that has gone, or may have, is left as it is.
+
+    A mail server's refusal is no exception: the order comes back as `FAILED`, and can be sent again.
+    """
+    attempt = None
+    with holding(actor, order, Right.MANAGE) as branch:
+        if order.status == Status.WITHDRAWN:
+            raise ConflictError(
+                f"Order {order.number} was withdrawn, because a newer plan changes it. Nothing was sent."
+            )
+        if order.status not in UNSENT:
+            return order
+        if obstacle := _passed_cutoff(branch, order) or _newer_facts(branch, order):
+            ensure_replanning(branch, actor)
+        else:
+            _mark_as_placed(branch, order)
+            attempt = begin_attempt(branch, order, actor=actor, method=method)
+    if not attempt:
+        raise ConflictError(obstacle)
+    if method is Method.EMAIL:
+        mail_order(attempt)
+        order.refresh_from_db()
+    return order
+
+
+def _passed_cutoff(branch: Branch, order: PurchaseOrder) -> str | None:
+    if not order.order_by or order.order_by >= branch.now():
+        return None
+    stock = explain(freeze(branch), ()).stock
+    gaps = [
+        f"{line.ingredient} on {short_day(first)}"
+        for line in order.lines.all()
+        if (first := next((day.day for day in stock.get(str(line.ingredient_id), ()) if day.short), None))
+    ]
+    cutoff = branch.local(order.order_by)
+    consequence = f"Without it you run short of {some_of(gaps)}." if gaps else "Nothing runs short without it."
+    return (
+        f"Nothing was sent: {order.supplier}'s cut-off passed at {cutoff:%H:%M} on {short_day(cutoff)}. "
+        f"{consequence} A new plan is on its way."
+    )
+
+
+def _newer_facts(branch: Branch, order: PurchaseOrder) -> str | None:
+    """A change to other goods from other suppliers never holds this order up."""
+    version = newest_version(branch)
+    ingredients = {str(line.ingredient_id) for line in order.lines.all()}
+    concerns = [
+        finding.message
+        for finding in (recheck(branch, version) if version else ())
+        if finding.ingredient in ingredients
+        or (finding.ingredient is None and finding.supplier in (None, str(order.supplier_id)))
+    ]
+    if not concerns:
+        return None
+    return f"Nothing was sent, because things have changed since the approval. {' '.join(concerns[:3])}"
+
+
+def _mark_as_placed(branch: Branch, order: PurchaseOrder) -> None:
+    """Tie the order to the one that it adds to, and to the manager's edits that it fulfils."""
+    same_delivery = branch.orders.filter(supplier=order.supplier_id, arrives=order.arrives, status__in=COMMITTED)
+    order.adds_to = same_delivery.order_by("number").first()
+    order.save(update_fields=["adds_to"])
+    branch.line_edits.filter(arrives=order.arrives, offer__in=order.lines.values("offer")).update(order=order)

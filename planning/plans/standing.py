@@ -1,0 +1,47 @@
+"""Whether a version still stands, given what has happened since it was last confirmed. All under the lock."""
+
+from agents.triggers import Trigger
+from engine.materiality import weigh
+from engine.materiality.contract import Finding
+from engine.snapshot import Snapshot
+from planning.branches.models import Branch
+from planning.plans.archive import load_snapshot
+from planning.plans.freezing import freeze
+from planning.plans.models import Assessment, Confirmation, PlanVersion
+from planning.plans.selectors import changes_since, confirmation_of, policy_of
+
+
+def assumed_by(confirmation: Confirmation, current: Snapshot) -> Snapshot:
+    """What the version was worked out from, with its lines as the plan.
+
+    Sending an edited line changes the fixed lines though nobody edited anything, so those are taken from `current`.
+    A real edit is known by its trigger.
+    """
+    assert confirmation.basis.snapshot
+    stored = load_snapshot(confirmation.basis.snapshot)
+    return stored.model_copy(update={"current_plan": confirmation.candidate.orders, "fixed": current.fixed})
+
+
+def confirm(version: PlanVersion, *, revision: int, basis: Assessment) -> None:
+    version.confirmations.create(revision=revision, at=version.branch.now(), basis=basis)
+
+
+def recheck(branch: Branch, version: PlanVersion) -> list[Finding]:
+    """The material changes that the version has not been checked against. With none, it is confirmed as of now."""
+    confirmation = confirmation_of(version)
+    if confirmation.revision == branch.revision and not _day_has_turned(branch, confirmation):
+        return []
+    edits = changes_since(confirmation).filter(trigger=Trigger.MANAGER_EDIT)
+    if findings := [Finding(kind="rules", material=True, message=edit.summary) for edit in edits]:
+        return findings
+    current = freeze(branch)
+    materiality = weigh(assumed_by(confirmation, current), current, policy_of(branch).thresholds)
+    if not materiality.material:
+        confirm(version, revision=branch.revision, basis=confirmation.basis)
+    return [finding for finding in materiality.findings if finding.material]
+
+
+def _day_has_turned(branch: Branch, confirmation: Confirmation) -> bool:
+    """With no new fact at all, a new day can still bring a same-day fee, missing sales or an overdue delivery."""
+    then, now = confirmation.at, branch.now()
+    return branch.local(then).date() != now.date() or branch.business_day(then) != branch.business_day(now)

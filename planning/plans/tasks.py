@@ -1,0 +1,51 @@
+"""The Celery tasks. Each only delegates, and may be delivered twice or never."""
+
+import logging
+import time
+
+from celery import shared_task
+
+from planning.branches.models import Branch, Change
+from planning.branches.revisions import ASSESS_TASK, wake_worker
+from planning.orders.services.amending import flag_overdue_orders
+from planning.orders.services.standing import extend_standing_orders
+from planning.plans import leases, worker
+from planning.plans.schedule import queue_scheduled_plan
+
+# Facts that follow each other this closely are one burst, and get one assessment.
+QUIET_SECONDS = 0.15
+MOST_PAUSES = 6
+
+logger = logging.getLogger(__name__)
+
+
+@shared_task(name=ASSESS_TASK)
+def assess_branch(branch_id: int) -> None:
+    waiting = Change.objects.filter(branch=branch_id, assessed=False)
+    seen = 0
+    for _ in range(MOST_PAUSES):
+        if seen == (seen := waiting.count()):
+            break
+        time.sleep(QUIET_SECONDS)
+    # Going to the back of the queue after each run lets other branches have their turn.
+    if seen and worker.assess_branch(branch_id) and waiting.exists():
+        wake_worker(branch_id)
+
+
+@shared_task(name="plans.sweep")
+def sweep() -> None:
+    """Wake a worker for every branch with changes waiting and no live lease."""
+    for branch_id in leases.unattended_branches():
+        wake_worker(branch_id)
+
+
+@shared_task(name="plans.keep_time")
+def keep_time() -> None:
+    """Turn the passing of time into changes. Trouble at one branch does not stop the others."""
+    for branch in Branch.objects.all():
+        try:
+            extend_standing_orders(branch)
+            flag_overdue_orders(branch)
+            queue_scheduled_plan(branch)
+        except Exception:
+            logger.exception("The schedule of branch %s could not be kept", branch.pk)

@@ -1,0 +1,71 @@
+"""One assessment from end to end: claim and freeze under the lock, compute outside it, publish under it again."""
+
+import logging
+
+from django.db import transaction
+
+from agents.assessment import assess
+from agents.contracts import Case
+from agents.triggers import Trigger
+from planning.branches.models import Branch
+from planning.branches.revisions import locked
+from planning.plans import leases
+from planning.plans.archive import store_snapshot
+from planning.plans.freezing import freeze
+from planning.plans.models import Assessment
+from planning.plans.publishing import publish
+from planning.plans.selectors import changes_since, confirmation_of, newest_version
+from planning.plans.standing import assumed_by
+
+logger = logging.getLogger(__name__)
+
+
+def assess_branch(branch_id: int) -> Assessment | None:
+    """Assess all that waits at the branch, as one run. Calling it twice, or with nothing waiting, does no harm."""
+    started = begin(Branch.objects.get(pk=branch_id))
+    if not started:
+        return None
+    run, case = started
+    try:
+        with leases.renewing(run):
+            publish(run, case, assess(case))
+    except Exception as error:
+        _fail(run, error)
+    return run
+
+
+def begin(branch: Branch) -> tuple[Assessment, Case] | None:
+    with locked(branch):
+        run = leases.claim(branch)
+        if not run:
+            return None
+        try:
+            with transaction.atomic():
+                return run, _freeze_case(branch, run)
+        except Exception as error:
+            _fail(run, error)
+            return None
+
+
+def _freeze_case(branch: Branch, run: Assessment) -> Case:
+    snapshot = freeze(branch)
+    run.snapshot = store_snapshot(branch, snapshot)
+    run.save(update_fields=["snapshot"])
+    version = newest_version(branch)
+    confirmation = confirmation_of(version) if version else None
+    # An escalation settles its changes without confirming the version, so those still count against it.
+    changes = [*run.changes.all(), *(changes_since(confirmation) if confirmation else ())]
+    return Case(
+        run=run.pk,
+        revision=run.revision,
+        snapshot=snapshot,
+        assumed=assumed_by(confirmation, snapshot) if confirmation else None,
+        thresholds=run.policy.thresholds,
+        triggers=frozenset(Trigger(change.trigger) for change in changes),
+        fell_short=frozenset(str(ingredient_id) for change in changes for ingredient_id in change.ingredient_ids),
+    )
+
+
+def _fail(run: Assessment, error: Exception) -> None:
+    logger.error("Assessment %s failed", run.pk, exc_info=error)
+    leases.fail(run, error)
