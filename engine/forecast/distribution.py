@@ -103,5 +103,7 @@ class Forecast:
         loadings = (residuals * np.sqrt(recorded / (squares + TINY))).T.astype(np.float32)
         unit = loadings @ rng.standard_normal((len(residuals), count), np.float32)
         unit += np.sqrt(1 - recorded)[:, None] * rng.standard_normal(unit.shape, np.float32)
-        noise = np.sqrt(self.trade.noise[day])[:, None] * unit
-        return np.asarray(noise - np.outer(mean / (mean.sum() + TINY), noise.sum(axis=0)))
+        share = mean / (mean.sum() + TINY)
+        # Taking the total out removes a dish's share of its own variance, so that much is added first.
+        noise = np.sqrt(self.trade.noise[day] / np.maximum(1 - share, 0.2))[:, None] * unit
+        return np.asarray(noise - np.outer(share, noise.sum(axis=0)))

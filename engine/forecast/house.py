@@ -4,15 +4,24 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
+from scipy.special import expit
 
 from engine.forecast.arrays import Days, Floats
-from engine.forecast.smoothing import PATTERN_HALF_LIFE, by_weekday, fading, house_pattern, local_rate, off_anniversary
+from engine.forecast.smoothing import (
+    PATTERN_HALF_LIFE,
+    YEAR,
+    by_weekday,
+    fading,
+    house_pattern,
+    local_rate,
+    off_anniversary,
+)
 
 # The variance of a day's trade, as a share of its mean squared, before any is seen.
 PRIOR_SHOCK = 0.04
 # The rival model for times of change sees only this many days, and lets the level move this much more.
 RESTLESS_DAYS = 90
-RESTLESS_DRIFT = 12
+RESTLESS_DRIFT = 16
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,10 @@ class _Fit:
 
 
 def forecast_house(days: Days, trade: Floats, ahead: Days) -> House:
+    # The fit is cubic in the days, and the year before last matters only around this season.
+    age = days[-1] - days
+    useful = (age < YEAR + 60) | (age > 2 * YEAR - 60)
+    days, trade = days[useful], trade[useful]
     usual, limit = _usual_trade(days, trade)
     surprise = np.clip(trade / usual - 1, -3 * limit, 2 * limit)
     # Linearised about the usual trade, so that the exponential of a forecast is a mean and not a median.
@@ -45,11 +58,11 @@ def forecast_house(days: Days, trade: Floats, ahead: Days) -> House:
     restless = _fit(days[recent], observed[recent], noise, ahead, drift=RESTLESS_DRIFT)
     gain = (observed - calm.one_step)[recent] ** 2 - (observed[recent] - restless.one_step) ** 2
     evidence = fading(days[recent], 14) @ (gain / noise[days[recent] % 7]) / 2
-    share = 1 / (1 + np.exp(np.clip(1.5 - evidence, -30, 30)))
+    share = expit(evidence - 2)
 
     errors = np.minimum((trade / np.exp(calm.one_step) - 1) ** 2, (4 * limit) ** 2)
     errors[0] = PRIOR_SHOCK
-    shock = 0.85 * _weekday_variance(days, errors, 90)
+    shock = 0.8 * _weekday_variance(days, errors, 90)
     return House(
         ahead=np.exp((1 - share) * calm.ahead + share * restless.ahead),
         covariance=(1 - share) * calm.covariance + share * restless.covariance + np.diag(shock[ahead % 7]),
@@ -90,7 +103,7 @@ def _kernel(lag: Days, noise: float, drift: float) -> Floats:
         + (0.1 + 0.07 * same_weekday) * season  # the time of year
         + 0.05 * (off < 0.5)  # the same date
     )
-    return np.asarray(1 + 0.1 * same_weekday + np.sqrt(PRIOR_SHOCK * noise) * moving)
+    return np.asarray(1 + 0.1 * same_weekday + 0.14 * np.sqrt(noise) * moving)
 
 
 def _fit(days: Days, observed: Floats, noise: Floats, ahead: Days, drift: float) -> _Fit:

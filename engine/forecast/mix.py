@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from engine.forecast.arrays import TINY, Days, Floats
 from engine.forecast.smoothing import (
@@ -18,8 +19,8 @@ from engine.forecast.smoothing import (
 HALF_LIVES = np.array([3, 8, 16, 32, 64, 128])
 SCORED_WEEKS = 40
 # How sharply past loss picks among the half-lives, and how many dishes' worth of say the whole menu has in it.
-SELECTIVITY = 0.15
-MENU_SAY = 1.0
+SELECTIVITY = 0.2
+MENU_SAY = 2
 
 
 @dataclass(frozen=True)
@@ -38,11 +39,11 @@ class Mix:
 def forecast_mix(days: Days, sold: Floats, exposure: Floats, ahead: Days) -> Mix:
     """`exposure` is each day's house trade times the dish's known factors, and 0 where it was off the menu."""
     flat = local_rate(days, sold, exposure) * exposure
-    pattern = weekday_pattern(days, sold, flat, dispersion(days, sold, flat))
+    pattern = weekday_pattern(days, sold, flat)
     expected = flat * pattern[days % 7]
     noise = dispersion(days, sold, expected)
     tame = np.minimum(sold, expected + 3 * np.sqrt(noise * (expected + 1)))
-    pattern = weekday_pattern(days, tame, flat, noise)
+    pattern = weekday_pattern(days, tame, flat)
 
     shape = pattern[days % 7]
     season, season_ahead = _season(days, tame, exposure * shape, noise, ahead)
@@ -53,15 +54,22 @@ def forecast_mix(days: Days, sold: Floats, exposure: Floats, ahead: Days) -> Mix
 
     last_days = fading(days, 2)
     got, usual = last_days @ tame, last_days @ due * levels[0]
-    run = (got - usual) / (usual + noise / 0.01)
+    run = (got - usual) / (usual + noise / 0.016)
     weights = fading(days, PATTERN_HALF_LIFE)
     trimmed = (weights @ sold + 1) / (weights @ tame + 1)
     return Mix(
-        level=levels[0] * trimmed,
+        level=levels[0] * trimmed * _still_selling(sold, due * levels[0], noise),
         pattern=pattern,
         adjustment=season_ahead * (1 + run * 0.5 ** ((ahead - days[-1])[:, None] / 3)),
         replayed=(levels * informed * trimmed)[np.minimum(weeks_ago + 1, len(levels) - 1)] * shape,
     )
+
+
+def _still_selling(sold: Floats, expected: Floats, noise: Floats) -> Floats:
+    """A factor that fades a dish whose silence is too long for chance. It is gradual, in case stock was the cause."""
+    silent = ~np.logical_or.accumulate(sold[::-1] > 0)[::-1] & (expected > 0)
+    stopped = expit((expected * silent).sum(axis=0) / noise - 8)
+    return np.asarray(1 - stopped * (1 - 0.5 ** (np.maximum(silent.sum(axis=0) - 3, 0) / 4)))
 
 
 def _season(days: Days, sold: Floats, due: Floats, noise: Floats, ahead: Days) -> tuple[Floats, Floats]:

@@ -11,7 +11,9 @@ from engine.snapshot import Holidays
 # The standard deviation of log trade on a holiday, before any is seen.
 PRIOR_DOUBT = 0.25
 # The portions after which a dish's own holiday record counts as much as the house's.
-DISH_EVIDENCE = 60
+DISH_EVIDENCE = 200
+# Cross-validation picks one, so holidays that follow no rule move the forecast little.
+PENALTIES = (1, 4, 16)
 
 
 def holiday_names(place: Holidays, days: Days) -> tuple[list[str], list[str]]:
@@ -52,14 +54,25 @@ def holiday_factors(
     typical = usual.sum(axis=1).mean()
     busyness = np.log((weekdays @ usual.sum(axis=1) + typical / 2) / (weekdays.sum(axis=1) + 0.5) / typical)
     name = np.unique(np.array(names)[rows], return_inverse=True)[1]
-    features = np.column_stack([np.ones(len(rows)), 3 * busyness[days[rows] % 7], 0.8 * np.eye(name.max() + 1)[name]])
-    got, due = sold[rows[seen]] * (expected[rows[seen]] > 0), expected[rows[seen]]
-    observed = np.log((got.sum(axis=1) + 3) / (due.sum(axis=1) + 3))
-    known = features[seen]
-    effect = features @ np.linalg.solve(known.T @ known + 0.7 * np.eye(known.shape[1]), known.T @ observed)
+    features = np.column_stack([np.ones(len(rows)), 3 * busyness[days[rows] % 7], 0.5 * np.eye(name.max() + 1)[name]])
+    surprise = np.log(((sold * (expected > 0)).sum(axis=1) + 3) / (expected.sum(axis=1) + 3))
+    ordinary = (1.48 * np.median(np.abs(surprise))) ** 2
+    weights, missed = min(
+        (_ridge(features[seen], surprise[rows[seen]], penalty) for penalty in PENALTIES), key=lambda fit: fit[1]
+    )
+    effect = features @ weights
 
+    got, due = sold[rows[seen]] * (expected[rows[seen]] > 0), expected[rows[seen]]
     due = due * np.exp(effect[seen, None])
     due *= got.sum() / (due.sum() + TINY)
     factors[rows] = np.outer(np.exp(effect), (got.sum(axis=0) + DISH_EVIDENCE) / (due.sum(axis=0) + DISH_EVIDENCE))
-    doubt[rows] = np.sqrt((((observed - effect[seen]) ** 2).sum() + 2 * PRIOR_DOUBT**2) / (seen.sum() + 2))
+    doubt[rows] = np.sqrt((max(missed - ordinary * seen.sum(), 0) + 2 * PRIOR_DOUBT**2) / (seen.sum() + 2))
     return factors, doubt
+
+
+def _ridge(features: Floats, observed: Floats, penalty: float) -> tuple[Floats, float]:
+    """The coefficients, and the squared error of predicting each observation from the others."""
+    solver = np.linalg.solve(features.T @ features + penalty * np.eye(features.shape[1]), features.T)
+    weights = solver @ observed
+    leverage = (features * solver.T).sum(axis=1)
+    return weights, float((((observed - features @ weights) / (1 - leverage)) ** 2).sum())

@@ -7,10 +7,10 @@ import numpy as np
 from engine.forecast.arrays import TINY, Days, Floats
 from engine.forecast.smoothing import fading
 
-HALF_LIFE = 60
+HALF_LIFE = 45
 CURVATURES = (0.0, 0.005, 0.015, 0.04, 0.1, 0.25)
 # The days of evidence that it takes for a dish's own figure to count as much as the menu's.
-DISPERSION_EVIDENCE = 8
+DISPERSION_EVIDENCE = 20
 PERSISTENCE_EVIDENCE = 150
 REMEMBERED_DAYS = 90
 

@@ -38,7 +38,7 @@ def dispersion(days: Days, sold: Floats, expected: Floats) -> Floats:
     return np.asarray(np.maximum((weights @ (sold - expected) ** 2 + 3) / (weights @ expected + 3), 0.5))
 
 
-def weekday_pattern(days: Days, sold: Floats, expected: Floats, noise: Floats) -> Floats:
+def weekday_pattern(days: Days, sold: Floats, expected: Floats) -> Floats:
     """(7, dishes) factors on `expected`, shrunk towards 1 by empirical Bayes.
 
     A ratio with sampling variance v keeps the share s / (s + v) of its distance from 1. The spread s of the true
@@ -48,12 +48,16 @@ def weekday_pattern(days: Days, sold: Floats, expected: Floats, noise: Floats) -
     weights = by_weekday(days, fading(days, PATTERN_HALF_LIFE))
     got, due = weights @ sold + TINY, weights @ expected + TINY
     distance = got / due * due.sum(axis=0) / got.sum(axis=0) - 1
+    # Seven ratios were fitted, which hides that many days' worth of the noise.
+    noise = dispersion(days, sold, expected * (got / due)[days % 7]) * (1 + 7 / max(len(days) - 7, 1))
     sampling = noise * (weights**2 @ expected + TINY) / due**2
     precision = (sampling + 0.02) ** -2
     excess, evidence = (precision * (distance**2 - sampling)).sum(axis=0), precision.sum(axis=0)
-    menu = max(excess.sum() / evidence.sum(), 0.002)
-    borrowed = 0.7 * evidence.mean()
+    menu = max(excess.sum() / (evidence.sum() + TINY), 0.002)
+    borrowed = 0.7 * evidence.sum() / max(len(evidence), 1)
     spread = np.maximum((excess + menu * borrowed) / (evidence + borrowed), 0.002)
+    unmistakable = (precision * (distance**2 - 4 * sampling)).sum(axis=0) / evidence
+    spread = np.maximum(spread, unmistakable)
     return np.asarray(1 + distance * spread / (spread + sampling))
 
 
@@ -68,6 +72,5 @@ def usual_sales(days: Days, sold: Floats, exposure: Floats) -> Floats:
     """What each dish would sell on each day at an exposure of 1, from its weekday and the weeks around it."""
     level = local_rate(days, sold, exposure)
     pattern = house_pattern(days, sold.sum(axis=1), (level * exposure).sum(axis=1))[days % 7, None]
-    expected = level * exposure * pattern
-    pattern = pattern * weekday_pattern(days, sold, expected, dispersion(days, sold, expected))[days % 7]
+    pattern = pattern * weekday_pattern(days, sold, level * exposure * pattern)[days % 7]
     return local_rate(days, sold, exposure * pattern) * pattern

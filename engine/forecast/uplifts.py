@@ -54,7 +54,7 @@ def _doubt(uplift: float) -> float:
 
 def _covered(promotion: Promotion, snapshot: Snapshot, days: Days) -> Flags:
     running = (days >= promotion.first_day.toordinal()) & (days <= promotion.last_day.toordinal())
-    named = np.array([not promotion.dishes or dish.id in promotion.dishes for dish in snapshot.dishes])
+    named = np.array([not promotion.dishes or dish.id in promotion.dishes for dish in snapshot.dishes], bool)
     return np.outer(running, named)
 
 
