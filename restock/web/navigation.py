@@ -34,6 +34,9 @@ TABS = [
     Entry("Stock", "stock", "stock"),
 ]
 MORE = [
+    Entry("Forecast", "forecast", "chart", "What will sell, and promotions, events and bookings"),
+    Entry("Backtest", "backtest", "history", "Replay your own sales against par levels"),
+    Entry("Import", "imports", "upload", "Load sales, counts and the catalogue from files", Right.MANAGE),
     Entry("Records", "admin:index", "book", "Counts, sales, the catalogue and the audit trail"),
 ]
 

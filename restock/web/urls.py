@@ -5,4 +5,11 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("restock.web.health")),
     path("", include("restock.web.account")),
+    path("", include("restock.web.setup")),
+    path("", include("restock.web.plans.urls")),
+    path("", include("restock.web.orders.urls")),
+    path("", include("restock.web.stock.urls")),
+    path("", include("restock.web.outlook.urls")),
+    path("", include("restock.web.imports.urls")),
+    path("", include("restock.web.demo.urls")),
 ]

@@ -1,0 +1,1 @@
+"""The demo's buttons and the first-login tour."""

@@ -1,0 +1,1 @@
+"""Loading a restaurant's own files."""

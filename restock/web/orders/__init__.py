@@ -1,0 +1,1 @@
+"""Sending and receiving orders, and the credits that follow."""

@@ -1,0 +1,1 @@
+"""Today, the plan card, its history and its assessments."""

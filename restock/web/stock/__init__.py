@@ -1,0 +1,1 @@
+"""Stock, counting, waste and transfers."""
