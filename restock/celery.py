@@ -42,9 +42,11 @@ app.conf.update(
     task_routes={"slow.*": {"queue": SLOW_QUEUE}},
     task_ignore_result=True,
     task_publish_retry=False,
+    worker_cancel_long_running_tasks_on_connection_loss=False,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     worker_prefetch_multiplier=1,
+    worker_redirect_stdouts=False,
     beat_scheduler="celery.beat:Scheduler",
     beat_schedule={"sweep": _every(5, SWEEP_TASK), "notices": _every(60, "plans.send_notices")},
 )

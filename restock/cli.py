@@ -2,18 +2,60 @@
 
 import os
 import sys
+import tempfile
+
+from restock import environment
+
+INTERRUPTED = 130
 
 
 def main() -> int:
-    arguments = sys.argv[1:]
-    # The engine's verbs need no database, so they start without Django.
-    if arguments and arguments[0] in ("plan", "forecast"):
+    verb, *arguments = sys.argv[1:] or ["help"]
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "restock.settings")
+    try:
+        return _run(verb, arguments)
+    except environment.SettingError as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _run(verb: str, arguments: list[str]) -> int:
+    # Each branch imports only what it needs: the engine's verbs start without Django, and Django's without scipy.
+    if verb in ("plan", "forecast"):
         from restock import engine_commands
 
-        return engine_commands.main(arguments[0], arguments[1:])
+        return engine_commands.main(verb, arguments)
+    if verb in ("--version", "version"):
+        from importlib.metadata import version
 
+        print(f"ReStock {version('restock')}")
+    elif verb in ("--help", "-h", "help") and not arguments:
+        from restock.management.overview import overview
+
+        with tempfile.TemporaryDirectory() as scratch:
+            environment.isolate(scratch)
+            print(overview())
+    elif verb == "help" and arguments[0] in ("plan", "forecast"):
+        return _run(arguments[0], ["--help"])
+    else:
+        if verb == "demo":
+            environment.isolate(environment.data_directory() / "demo")
+        return _manage(verb, arguments)
+    return 0
+
+
+def _manage(verb: str, arguments: list[str]) -> int:
     from django.core.management import execute_from_command_line
+    from django.db import DatabaseError
 
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "restock.settings")
-    execute_from_command_line(["restock", *arguments])
+    from restock.database import diagnosis
+
+    try:
+        execute_from_command_line(["restock", verb, *arguments])
+    except DatabaseError as error:
+        if "--traceback" in arguments or not (advice := diagnosis()):
+            raise
+        raise environment.SettingError(advice) from error
     return 0

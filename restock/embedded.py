@@ -35,7 +35,7 @@ def workers() -> Iterator[None]:
 
 @contextmanager
 def scheduler() -> Iterator[None]:
-    beat = Service(app, max_interval=0.25)
+    beat = Service(app, max_interval=0.25, scheduler_cls=app.conf.beat_scheduler)
     thread = threading.Thread(target=beat.start, name="beat", daemon=True)
     thread.start()
     # What the last process left unfinished should not wait for the first tick.

@@ -38,13 +38,20 @@ def url(name: str, *, schemes: tuple[str, ...], example: str, needs_host: bool =
         if parts.scheme in schemes and parts.port != 0 and (parts.hostname or not needs_host):
             return parts
     raise SettingError(
-        f"{name} cannot be read. It should look like {example} (the scheme is {' or '.join(schemes)}, "
-        "and signs such as / or # in a password are percent-encoded)."
+        f"{name} cannot be read. It should look like {example} (the scheme is one of {', '.join(schemes)}; "
+        "signs such as / or # in a password are percent-encoded)."
     )
 
 
 def data_directory() -> Path:
     return Path(text("RESTOCK_DATA_DIR") or user_data_path("restock", appauthor=False)).expanduser().resolve()
+
+
+def isolate(directory: Path | str) -> None:
+    """Before the settings load: keep this process's data in `directory`, whatever database and Redis are named."""
+    os.environ["RESTOCK_DATA_DIR"] = str(directory)
+    os.environ.pop("DATABASE_URL", None)
+    os.environ.pop("REDIS_URL", None)
 
 
 def make_private(directory: Path) -> Path:

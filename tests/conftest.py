@@ -12,20 +12,14 @@ from tests.servers import Installation, PostgreSQL, Redis
 
 @pytest.fixture
 def redis_server():
-    server = Redis()
-    server.start()
-    yield server
-    server.stop()
+    with Redis() as server:
+        yield server
 
 
 @pytest.fixture
 def postgresql_server():
-    server = PostgreSQL()
-    try:
-        server.start()
+    with PostgreSQL() as server:
         yield server
-    finally:
-        server.remove()
 
 
 @pytest.fixture

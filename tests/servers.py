@@ -16,6 +16,7 @@ from urllib.parse import quote, urlsplit
 import httpx
 import pytest
 import redis
+from django.conf import settings
 from django.db import connection
 
 PATIENCE_SECONDS = 90
@@ -43,7 +44,7 @@ def program(name, *more_directories):
 
 
 class Process:
-    """A program in a process group of its own, with its output kept. As a context manager, it is killed on exit."""
+    """A program in a process group of its own, with its output kept."""
 
     def __init__(self, command, **options):
         descriptor, name = tempfile.mkstemp(prefix="restock-output-")
@@ -53,12 +54,8 @@ class Process:
         )
         os.close(descriptor)
 
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
+    def close(self):
         self.kill()
-        print(self.output)  # pytest shows it when the test has failed
         self._log.unlink()
 
     @property
@@ -92,7 +89,26 @@ class Process:
             self.wait()
 
 
-class Redis:
+class Server:
+    """As a context manager, it runs for the length of the block and leaves nothing behind."""
+
+    def __enter__(self):
+        try:
+            self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def restart(self):
+        self.stop()
+        self.start()
+
+
+class Redis(Server):
     """It keeps its address across restarts, and none of its data."""
 
     def __init__(self):
@@ -107,12 +123,8 @@ class Redis:
 
     def stop(self):
         if self._running:
-            with self._running:
-                self._running = None
-
-    def restart(self):
-        self.stop()
-        self.start()
+            self._running.close()
+            self._running = None
 
     def flush(self):
         with redis.Redis.from_url(self.url) as client:
@@ -123,7 +135,7 @@ class Redis:
         self._running.process.send_signal(signal.SIGSTOP)
 
 
-class PostgreSQL:
+class PostgreSQL(Server):
     """An empty database. It keeps its address and its data across restarts."""
 
     def __init__(self):
@@ -145,17 +157,25 @@ class PostgreSQL:
         if Path(self._directory, "postmaster.pid").exists():
             self._control("stop", "--mode=immediate")
 
-    def restart(self):
-        self.stop()
-        self.start()
-
-    def remove(self):
+    def __exit__(self, *_):
         self.stop()
         shutil.rmtree(self._directory)
 
     def _control(self, *arguments):
         command = [self._pg_ctl, "--pgdata", self._directory, "--silent", *arguments]
         subprocess.run(command, check=True, user=self._user, cwd=self._directory)
+
+
+class Visitor(httpx.Client):
+    """Someone at a running server, with their own cookies and no browser."""
+
+    def __init__(self, url):
+        super().__init__(base_url=url, timeout=PATIENCE_SECONDS, trust_env=False, headers={"Connection": "close"})
+
+    def submit(self, path, **fields):
+        if "csrftoken" not in self.cookies:
+            self.get(path)
+        return self.post(path, data={**fields, "csrfmiddlewaretoken": self.cookies["csrftoken"]})
 
 
 class Installation:
@@ -170,8 +190,6 @@ class Installation:
     @classmethod
     def on_the_test_database(cls, **variables):
         """Its processes and the test see the same rows. The test must be transactional."""
-        from django.conf import settings
-
         if connection.vendor == "postgresql":
             address = urlsplit(os.environ["DATABASE_URL"])
             variables["DATABASE_URL"] = address._replace(path=f"/{quote(connection.settings_dict['NAME'])}").geturl()
@@ -181,8 +199,9 @@ class Installation:
         return self
 
     def __exit__(self, *_):
-        while self._started:
-            self._started.pop().__exit__()
+        for process in reversed(self._started):
+            print(process.output)  # pytest shows it when the test has failed
+            process.close()
 
     def start(self, *arguments):
         ours = ("RESTOCK_", "EMAIL_", "DATABASE_URL", "REDIS_URL", "DJANGO_")
@@ -200,7 +219,7 @@ class Installation:
         """Returns once it answers. The process has the address as `url`."""
         process = self.start(verb, "--port", "0", *arguments)
         process.url = process.expect(r"(?s)(http://127\.0\.0\.1:\d+).*Ctrl-C")[1]
-        httpx.get(f"{process.url}/healthz", timeout=PATIENCE_SECONDS, trust_env=False).raise_for_status()
+        Visitor(process.url).get("/healthz").raise_for_status()
         return process
 
     def worker(self, *arguments):

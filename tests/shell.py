@@ -44,6 +44,12 @@ def member(branch, role):
     return Membership.objects.create(branch=branch, role=role, user=User.objects.create_user(role)).user
 
 
+def set_up_form(**changes):
+    restaurant = {"name": "Quay", "time_zone": "Asia/Singapore", "currency": "SGD"}
+    hours = {"opens_at": "11:00", "closes_at": "22:00", "day_ends_at": "04:00"}
+    return restaurant | hours | {"username": "olive", "password1": PASSWORD, "password2": PASSWORD} | changes
+
+
 def bench(request):
     context = {
         "acts": [*FAILURES, "save", "stale", "where"],

@@ -1,0 +1,107 @@
+"""What `restock serve` and `restock demo` share: one process that listens, migrates and runs the workers."""
+
+import errno
+import signal
+import socket
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+import uvicorn
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.db import connection
+from filelock import FileLock, Timeout
+
+from restock import embedded
+
+LOOPBACK = "127.0.0.1"
+EVERY_ADDRESS = ("0.0.0.0", "::")
+GRACE_SECONDS = 5
+
+
+class ServingCommand(BaseCommand):
+    suppressed_base_arguments = {
+        "--version",
+        "--verbosity",
+        "--settings",
+        "--pythonpath",
+        "--no-color",
+        "--force-color",
+    }
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, default=8000, help="default 8000; 0 takes any free port")
+        parser.add_argument("--host", default=LOOPBACK, help="default: this computer only; 0.0.0.0 lets phones in")
+
+    def prepare(self, options: dict[str, Any]) -> list[str]:
+        """Make the data ready, and return the lines that tell the user where to begin."""
+        raise NotImplementedError
+
+    def handle(self, *_: str, **options: Any) -> None:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt), ExitStack() as running:
+            running.enter_context(_sole_server())
+            listener = running.enter_context(_listen(options["host"], options["port"]))
+            _adopt_address(options["host"], listener.getsockname()[1])
+            greeting = self.prepare(options)
+            connection.close()
+            if not settings.REDIS_URL:
+                running.enter_context(embedded.workers())
+                running.enter_context(embedded.scheduler())
+            config = uvicorn.Config(
+                "restock.asgi:application",
+                lifespan="off",
+                log_config=None,
+                access_log=False,
+                server_header=False,
+                timeout_graceful_shutdown=GRACE_SECONDS,
+            )
+            config.load()
+            self.say("", *greeting, "", "Ctrl-C stops it.")
+            uvicorn.Server(config).run([listener])
+        self.say("ReStock has stopped.")
+
+    def say(self, *lines: str) -> None:
+        self.stdout.write("\n".join(lines))
+        self.stdout.flush()
+
+
+@contextmanager
+def _sole_server() -> Iterator[None]:
+    """A second server could migrate or reset a SQLite file under the first. The lock dies with its process."""
+    with ExitStack() as held:
+        if connection.vendor == "sqlite":
+            try:
+                held.enter_context(FileLock(settings.DATA_DIR / "server.lock", timeout=0))
+            except Timeout:
+                raise CommandError(
+                    f"ReStock is already running on the data in {settings.DATA_DIR}. "
+                    "Use that one, stop it, or set RESTOCK_DATA_DIR to another folder."
+                ) from None
+        yield
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65535:
+        raise CommandError("A port is a number from 0 to 65535.")
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CommandError(f"Port {port} is taken. Choose another, such as --port {port + 1}.") from error
+        raise CommandError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from error
+    # Connections inherit this. Without it a body waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _adopt_address(host: str, port: int) -> None:
+    """Unless RESTOCK_BASE_URL says otherwise, ReStock is found where it listens."""
+    if settings.PUBLIC_ADDRESS:
+        return
+    name = LOOPBACK if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
+    settings.BASE_URL = f"http://{name}:{port}"
+    # Phones use whichever name the router gave this computer. No link is ever built from a request's host.
+    any_name = host in EVERY_ADDRESS and not settings.EXTRA_HOSTS
+    settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, "*" if any_name else name]

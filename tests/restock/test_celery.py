@@ -1,0 +1,61 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from celery import current_app
+from kombu.transport import memory
+
+from planning.branches.revisions import wake_worker
+from restock import embedded
+from restock.celery import app
+
+slow_began, slow_may_end, prompt_ran = threading.Event(), threading.Event(), threading.Event()
+
+
+@app.task(name="slow.simmer", shared=False)
+def simmer():
+    slow_began.set()
+    slow_may_end.wait(120)
+
+
+@app.task(name="tests.taste", shared=False)
+def taste():
+    prompt_ran.set()
+
+
+def test_every_thread_sends_through_our_app():
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(current_app._get_current_object).result() is app
+
+
+def test_every_scheduled_task_exists():
+    app.loader.import_default_modules()
+    assert {entry["task"] for entry in app.conf.beat_schedule.values()} <= set(app.tasks)
+
+
+def test_a_long_backtest_does_not_hold_up_an_assessment(transactional_db):
+    memory.Channel.queues.clear()
+    with embedded.workers():
+        simmer.delay()
+        simmer.delay()
+        assert slow_began.wait(60)
+        taste.delay()
+        overtook = prompt_ran.wait(60)
+        slow_may_end.set()
+    assert overtook
+
+
+@pytest.mark.parametrize("outage", ["stop", "freeze"])
+def test_saving_a_count_does_not_wait_for_a_dead_redis_and_uses_it_once_it_is_back(
+    outage, redis_server, publish_to, caplog
+):
+    publish_to(redis_server.url)
+    wake_worker(1)
+    getattr(redis_server, outage)()
+    wake_worker(1)
+    wake_worker(1)
+    assert caplog.text.count("The broker cannot be reached") == 2
+
+    redis_server.restart()
+    wake_worker(1)
+    assert app.control.purge() == 1
