@@ -19,7 +19,7 @@ ANSWERED_QUANTILES = {"p50": 0.5, "p80": 0.8, "p90": 0.9, "p95": 0.95}
 
 
 def forecast_demand(snapshot: Snapshot) -> Forecast:
-    """Raises ValueError, naming the field, if `holidays` is not a known place."""
+    """Raises `SnapshotError`, naming the field, if `holidays` is not a known place."""
     window = snapshot.window
     ahead = np.array([day.toordinal() for day in window], dtype=np.int64)
     history = read_history(snapshot)

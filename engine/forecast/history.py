@@ -10,6 +10,8 @@ from engine.snapshot import Snapshot
 
 # Two years and a month: enough to have seen the coming weeks twice.
 LONGEST_DAYS = 760
+# A run without a sale is not chance once its probability is below e to the minus this.
+NOT_CHANCE = 12
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class History:
     sold_out: Flags
     step: Floats
     """For each dish, the portions that count as one sale: 1, or less for what is sold by weight."""
+    silence: Days
+    """For a dish that has plainly stopped selling, the open days since its last sale. Otherwise 0."""
 
 
 def read_history(snapshot: Snapshot) -> History:
@@ -45,13 +49,14 @@ def read_history(snapshot: Snapshot) -> History:
     step = _step(sold)
     sold /= step
     wanted = (sold > 0) | sold_out
-    on_menu = ~_absences(sold, wanted)
+    silence = _silence(wanted)
+    on_menu = ~_absences(sold, wanted) & (np.arange(len(days))[:, None] < len(days) - silence)
     for j, dish in enumerate(snapshot.dishes):
         if dish.first_day:
             on_menu[:, j] &= days >= dish.first_day.toordinal()
         elif dish.expected_daily is not None or dish.like:
             on_menu[:, j] &= np.logical_or.accumulate(wanted[:, j])
-    return History(days, _without_spikes(sold * on_menu, on_menu), on_menu, sold_out & on_menu, step)
+    return History(days, _without_spikes(sold * on_menu, on_menu), on_menu, sold_out & on_menu, step, silence)
 
 
 def _step(sold: Floats) -> Floats:
@@ -60,6 +65,14 @@ def _step(sold: Floats) -> Floats:
     fractional = 2 * (sold != np.rint(sold)).sum(axis=0) > selling_days
     typical = sold.sum(axis=0) / np.maximum(selling_days, 1)
     return np.where(fractional, 10 ** np.clip(np.floor(np.log10(typical / 10 + TINY)), -4, 0), 1.0)
+
+
+def _silence(wanted: Flags) -> Days:
+    """The length of each dish's final run without a sale, if that is too long for how often it sold just before."""
+    run = (~np.logical_or.accumulate(wanted[::-1])).sum(axis=0)
+    selling_days = (wanted[::-1] & (np.arange(len(wanted))[:, None] < run + 28)).sum(axis=0)
+    surprise = -run * np.log1p(-selling_days / (np.minimum(len(wanted) - run, 28) + 1))
+    return np.asarray(run * (surprise > NOT_CHANCE))
 
 
 def _absences(sold: Floats, wanted: Flags) -> Flags:
@@ -76,7 +89,7 @@ def _absences(sold: Floats, wanted: Flags) -> Flags:
     launched = is_first[long] & (sold[end[long], dish[long]] >= 5) & (selling_days == after)
 
     absent = np.zeros(sold.shape, bool)
-    for k in long[launched | ((surprise > 12) & (selling_days >= 3))]:
+    for k in long[launched | ((surprise > NOT_CHANCE) & (selling_days >= 3))]:
         absent[end[k] - run[k] : end[k], dish[k]] = True
     return absent
 

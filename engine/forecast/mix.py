@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from engine.forecast.arrays import TINY, Days, Floats
 from engine.forecast.smoothing import (
@@ -58,18 +57,11 @@ def forecast_mix(days: Days, sold: Floats, exposure: Floats, ahead: Days) -> Mix
     weights = fading(days, PATTERN_HALF_LIFE)
     trimmed = (weights @ sold + 1) / (weights @ tame + 1)
     return Mix(
-        level=levels[0] * trimmed * _still_selling(sold, due * levels[0], noise),
+        level=levels[0] * trimmed,
         pattern=pattern,
         adjustment=season_ahead * (1 + run * 0.5 ** ((ahead - days[-1])[:, None] / 3)),
         replayed=(levels * informed * trimmed)[np.minimum(weeks_ago + 1, len(levels) - 1)] * shape,
     )
-
-
-def _still_selling(sold: Floats, expected: Floats, noise: Floats) -> Floats:
-    """A factor that fades a dish whose silence is too long for chance. It is gradual, in case stock was the cause."""
-    silent = ~np.logical_or.accumulate(sold[::-1] > 0)[::-1] & (expected > 0)
-    stopped = expit((expected * silent).sum(axis=0) / noise - 8)
-    return np.asarray(1 - stopped * (1 - 0.5 ** (np.maximum(silent.sum(axis=0) - 3, 0) / 4)))
 
 
 def _season(days: Days, sold: Floats, due: Floats, noise: Floats, ahead: Days) -> tuple[Floats, Floats]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.forecast.arrays import TINY, Days, Floats
 from engine.forecast.smoothing import by_weekday
+from engine.reading import SnapshotError
 from engine.snapshot import Holidays
 
 # The standard deviation of log trade on a holiday, before any is seen.
@@ -22,12 +23,12 @@ def holiday_names(place: Holidays, days: Days) -> tuple[list[str], list[str]]:
 
     try:
         holidays.country_holidays(place.country)
-    except NotImplementedError:
-        raise ValueError(f"holidays.country: {place.country!r} is not a known country code, such as 'SG'") from None
+    except (NotImplementedError, TypeError):  # The package looks the code up among all of its own names.
+        raise SnapshotError(f"holidays.country: {place.country!r} is not a known country code, such as 'SG'") from None
     try:
         calendar = holidays.country_holidays(place.country, subdiv=place.subdivision)
     except NotImplementedError:
-        raise ValueError(f"holidays.subdivision: {place.subdivision!r} is not a region of {place.country}") from None
+        raise SnapshotError(f"holidays.subdivision: {place.subdivision!r} is not a region of {place.country}") from None
 
     def name(day: int) -> str:
         return str(calendar.get(date.fromordinal(min(day, date.max.toordinal())), ""))

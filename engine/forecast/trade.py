@@ -34,7 +34,9 @@ def forecast_trade(dishes: tuple[Dish, ...], history: History, uplifts: Uplifts,
         scatter, lead = poisson_scatter(len(dishes)), ahead - ahead[0] + 1
     mix, guessed, known = _with_guesses(dishes, mix, seen, house.recent * history.step, history.step)
 
-    mean = house.ahead[:, None] * mix.level * mix.pattern[ahead % 7] * mix.adjustment * uplifts.ahead
+    # A silent dish fades and is not dropped, in case it was only out of stock.
+    level = mix.level * 0.5 ** (np.maximum(history.silence - 3, 0) / 4)
+    mean = house.ahead[:, None] * level * mix.pattern[ahead % 7] * mix.adjustment * uplifts.ahead
     variance = scatter.variance(mean)
     # A young dish has no record of errors yet: its level is as good as a guess, or as an average of few days.
     youth = 0.5 ** (seen / 14) * (guessed * (GUESS_DOUBT * mean) ** 2 + (1 - guessed) * variance / np.maximum(seen, 1))

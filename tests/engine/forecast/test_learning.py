@@ -34,9 +34,9 @@ def test_a_change_in_all_trade_is_followed_within_ten_days(factor):
 
 
 def test_a_dish_that_stopped_selling_fades_and_the_others_stay():
-    sales = trading(laksa=60, rice=40, satay=30) | trading(21, seed=1, laksa=60, rice=40)
+    sales = trading(laksa=60, rice=40, satay=200) | trading(28, seed=1, laksa=60, rice=40)
     laksa, _, satay = means(sales).mean(axis=0)
-    assert satay < 1.5
+    assert satay < 4
     assert laksa == pytest.approx(60, rel=0.1)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from engine.forecast import forecast_demand
+from engine.reading import SnapshotError
 from tests.engine.forecast.sales import day, snapshot, steady, trading
 
 
@@ -81,10 +82,14 @@ def test_holidays_that_traded_like_saturdays_are_expected_to_again():
 
 @pytest.mark.parametrize(
     ("place", "field"),
-    [({"country": "Atlantis"}, "holidays.country"), ({"country": "DE", "subdivision": "XX"}, "holidays.subdivision")],
+    [
+        ({"country": "Atlantis"}, "holidays.country"),
+        ({"country": "utils"}, "holidays.country"),
+        ({"country": "DE", "subdivision": "XX"}, "holidays.subdivision"),
+    ],
 )
 def test_an_unknown_place_names_its_field(place, field):
-    with pytest.raises(ValueError, match=f"^{field}: "):
+    with pytest.raises(SnapshotError, match=f"^{field}: "):
         forecast({}, ["laksa"], holidays=place)
 
 
