@@ -48,7 +48,11 @@ app.conf.update(
     worker_prefetch_multiplier=1,
     worker_redirect_stdouts=False,
     beat_scheduler="celery.beat:Scheduler",
-    beat_schedule={"sweep": _every(5, SWEEP_TASK), "notices": _every(60, "plans.send_notices")},
+    beat_schedule={
+        "sweep": _every(5, SWEEP_TASK),
+        "clock": _every(30, "plans.keep_time"),
+        "notices": _every(60, "plans.send_notices"),
+    },
 )
 app.autodiscover_tasks()
 # `current_app` is local to a thread, and falls back to the default in the threads that serve requests.

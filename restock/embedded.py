@@ -21,6 +21,7 @@ def workers() -> Iterator[None]:
     app.loader.import_default_modules()
     state.should_stop = None
     threads = {queue: _start_worker(queue) for queue in QUEUES}
+    app.amqp.queues.select(QUEUES)
     try:
         yield
     finally:

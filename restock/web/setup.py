@@ -2,7 +2,7 @@
 
 from zoneinfo import available_timezones
 
-from babel import Locale
+from babel.core import get_global
 from babel.numbers import get_currency_name, get_territory_currencies
 from django import forms
 from django.conf import settings
@@ -39,7 +39,7 @@ def _time_zones() -> list[tuple[str, str]]:
 
 
 def _currencies() -> list[tuple[str, str]]:
-    in_use = {code for territory in Locale("en").territories for code in get_territory_currencies(territory)}
+    in_use = {code for territory in get_global("territory_currencies") for code in get_territory_currencies(territory)}
     return [CHOOSE, *((code, f"{code} · {get_currency_name(code, locale='en')}") for code in sorted(in_use))]
 
 
