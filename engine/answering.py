@@ -85,12 +85,6 @@ def _why_infeasible(task: cash.Task) -> str:
         item = next(item for item in problem.ingredients if item.id == ingredient)
         why = WHY_NOT.get(Causes(problem, task.kept).of(item, day)) or _limits(problem, ingredient)
         return f"{item.label} runs short on {weekday(day)}: {why}."
-    edited = [
-        Order(offer=edit.offer, packs=edit.packs, arrives=edit.arrives)
-        for edits in problem.fixed.values()
-        for edit in edits
-        if edit.packs
-    ]
-    if violations := validate(problem.snapshot, edited, cover={}, forecast=problem.forecast):
+    if violations := validate(problem.snapshot, problem.fixed_orders, cover={}, forecast=problem.forecast):
         return f"The edited lines cannot be ordered as they are. {violations[0].message}"
     return "No plan meets the suppliers' terms together with the budget, the storage limits and the edited lines."

@@ -19,8 +19,9 @@ def supply_findings(then: Basis, now: Basis, threshold: Decimal) -> Iterator[Fin
             yield _about(now, offer, f"is now {_pack(now, offer)}. {before}", material=True)
         elif opening := _opening(then, now, offer, threshold):
             yield _about(now, offer, f"is on offer at {_pack(now, offer)}, {opening}.", material=True)
-        elif offer != was:
-            yield _about(now, offer, "has changed in a way that does not touch the plan.", material=False)
+        elif offer != was and not bought:
+            terms = "unavailable" if offer.max_packs == 0 else _pack(now, offer)
+            yield _about(now, offer, f"is now {terms}, which does not touch the plan.", material=False)
 
 
 def _about(now: Basis, offer: Offer, news: str, *, material: bool) -> Finding:

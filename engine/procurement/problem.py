@@ -71,6 +71,11 @@ class Problem:
                 binding[key] = (*binding.get(key, ()), line)
         return binding
 
+    @property
+    def fixed_orders(self) -> tuple[Order, ...]:
+        edits = (edit for edits in self.fixed.values() for edit in edits if edit.packs)
+        return tuple(Order(offer=edit.offer, packs=edit.packs, arrives=edit.arrives) for edit in edits)
+
     def _can_order(self, offer: Offer, line: FixedLine) -> bool:
         return (
             offer in self.offers[offer.ingredient]

@@ -1,6 +1,8 @@
 import json
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -45,3 +47,11 @@ def test_a_stream_answers_each_line_at_once_outlives_bad_ones_and_never_loads_dj
         assert "not UTF-8" in ask(b'{"now": "\xe9"}')["error"]
         assert ask(SNAPSHOT.encode() + b"\r")["outcome"] == "REVISE_PLAN"
     assert process.returncode == 0
+
+
+def test_the_manual_s_example_gets_the_answer_that_it_shows(tmp_path, capsys):
+    manual = (Path(__file__).parents[2] / "docs" / "snapshot.md").read_text(encoding="utf-8")
+    snapshot, answer, *_ = re.findall(r"```json\n(.*?)```", manual, re.DOTALL)
+    (path := tmp_path / "kitchen.json").write_text(snapshot)
+    assert main("plan", [str(path)]) == 0
+    assert json.loads(capsys.readouterr().out) == json.loads(answer)

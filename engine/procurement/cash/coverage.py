@@ -13,6 +13,9 @@ from engine.procurement.calendar import Slot
 from engine.procurement.cash.model import Choice, Purchases
 from engine.projection import ZERO, Stock, Supply, project, shortage
 
+# Days. Rounding every longer run too would make the model of a long window cubic in size.
+LONGEST_RUN = 14
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -40,6 +43,8 @@ class Coverage:
         self.missed: dict[tuple[int, str], pulp.LpVariable] = {}
         stored = {ingredient for limit in model.task.problem.snapshot.storage for ingredient in limit.space}
         for ingredient in model.task.days:
+            if model.task.problem.out_of_time:
+                return  # the solver will not start, so the half-built model is never read
             required = model.task.need(ingredient)
             if ingredient in stored:
                 self._serve(ingredient, self._need[ingredient])
@@ -93,7 +98,7 @@ class Coverage:
         lacking: dict[tuple[Choice, ...], Decimal] = {}
         for first in range(len(need)):
             short = shortage(self._secured[ingredient], (ZERO,) * first + need[first:])
-            for last in range(first, len(need)):
+            for last in range(first, min(first + LONGEST_RUN, len(need)) if first else len(need)):
                 if short[last]:
                     reach = tuple(line for line in lines if line.pack.first <= last and line.pack.last >= first)
                     lacking[reach] = max(lacking.get(reach, ZERO), sum(short[: last + 1], ZERO))

@@ -14,6 +14,7 @@ from engine.procurement.calendar import Slot
 from engine.procurement.problem import Problem
 from engine.projection import Stock, Supply, shortage
 from engine.snapshot import Offer, Order
+from engine.values import LARGEST
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def choices(task: Task) -> Iterator[Choice]:
                 useful = min(gaps[offer.ingredient], sum(task.need(offer.ingredient)[pack.first : pack.last + 1]))
                 padding = math.ceil(slot.minimum / offer.pack_price) if offer.pack_price else 0
                 most = max(math.ceil(useful / offer.pack_size), padding, standing.get(key, 0), least)
-                most = most and min(max(most, offer.min_packs), offer.max_packs or most + offer.min_packs)
+                most = most and min(max(most, offer.min_packs), offer.max_packs or LARGEST)
             if most:
                 yield Choice(offer, slot, pack, least, most)
 

@@ -6,7 +6,7 @@ import pulp
 
 from engine.procurement.cash.coverage import Coverage
 from engine.procurement.cash.model import Purchases, Task, choices
-from engine.procurement.costing import new_cash
+from engine.procurement.costing import baskets, new_cash
 from engine.procurement.problem import Search
 from engine.procurement.solver import Solution, Status, solve
 from engine.projection import Stock, shortage
@@ -14,14 +14,16 @@ from engine.snapshot import Order
 
 # Preferences and diagnoses need no proof, and a node limit keeps them the same on every machine.
 UNPROVED_NODES = 200
+# With more possible lines than this, finding every tie takes longer than finding the least cash did.
+FEW_CHOICES = 60
 TOLERANCE = 1e-7
 
 
 def search(task: Task) -> Search:
     snapshot = task.problem.snapshot
     supplies = Stock(snapshot).supplies(task.kept)
-    edited = any(edit.packs for edits in task.problem.fixed.values() for edit in edits)
-    if not edited and not any(any(shortage(supplies[name], task.need(name))) for name in task.days):
+    covered = not any(any(shortage(supplies[name], task.need(name))) for name in task.days)
+    if covered and set(task.problem.fixed_orders) <= set(task.kept):
         return Search(Status.COMPLETE, task.kept, gap=0.0)
     if _out_of_reach(task):
         return Search(Status.INFEASIBLE)
@@ -66,6 +68,8 @@ def _preferred(model: Purchases, cheapest: tuple[Order, ...]) -> tuple[Order, ..
     snapshot = model.task.problem.snapshot
     least = new_cash(snapshot, cheapest)
     model.lp += model.cash <= float(least) + TOLERANCE
+    if len(model.packs) > FEW_CHOICES:
+        _stay_near(model, cheapest)
     best, changes = cheapest, _changes(model)
     for objective in (changes, _days_held(model)):
         if not _minimise(model, objective, UNPROVED_NODES).found or new_cash(snapshot, model.orders()) != least:
@@ -73,6 +77,18 @@ def _preferred(model: Purchases, cheapest: tuple[Order, ...]) -> tuple[Order, ..
         best = model.orders()
         model.lp += changes <= round(changes.value())
     return best
+
+
+def _stay_near(model: Purchases, cheapest: tuple[Order, ...]) -> None:
+    """Look only at ties that spend the same on each ingredient, in deliveries of this plan or the current one."""
+    snapshot = model.task.problem.snapshot
+    in_use = baskets(snapshot, (*cheapest, *snapshot.current_plan))
+    for slot, opened in model.opened.items():
+        if slot not in in_use:
+            opened.upBound = opened.varValue = 0
+    for lines in model.by_ingredient.values():
+        spent = pulp.lpSum(float(line.offer.pack_price) * model.packs[line] for line in lines)
+        model.lp += spent == float(sum(line.offer.pack_price * round(model.packs[line].varValue) for line in lines))
 
 
 def _changes(model: Purchases) -> pulp.LpAffineExpression:
