@@ -29,6 +29,10 @@ class Item:
     use_by: date | None = None
     cost: Decimal | None = None
 
+    def __post_init__(self) -> None:
+        if not self.quantity.is_finite() or abs(self.quantity) > LARGEST:
+            raise RefusedError(f"{self.ingredient}: {self.quantity} is not a quantity that a kitchen could hold.")
+
     def __str__(self) -> str:
         return f"{self.ingredient} {amount(self.quantity, self.ingredient.unit)}"
 

@@ -47,7 +47,7 @@ class Lots:
         self._take(quantity, sorted(self.lots, key=lambda lot: (lot.use_by != use_by, lot.use_by)))
 
     def send_back(self, quantity: Decimal, use_by: date | None) -> None:
-        self._take(quantity, sorted(self.lots[::-1], key=lambda lot: lot.use_by != use_by))
+        self._take(quantity, [*(lot for lot in self.lots if lot.use_by == use_by), *reversed(self.lots)])
 
     def count(self, found: Sequence[tuple[Decimal, date | None]], day: date) -> None:
         """Nobody counts by lot, so what is found without a date is spread over the newest lots."""
@@ -55,7 +55,7 @@ class Lots:
         dated = {use_by for _, use_by in found}
         self.lots = [lot for lot in self.lots if lot.use_by not in dated]
         self.deficit = ZERO
-        for lot in sorted(self.lots[::-1], key=lambda lot: lot.use_by < day):
+        for lot in reversed(self.lots):
             lot.quantity = min(left, _room(lot, day))
             left -= lot.quantity
         for quantity, use_by in [(left, None), *(pair for pair in found if pair[1])]:
