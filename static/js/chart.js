@@ -9,7 +9,7 @@
 
 const LOOKS = {
   counted: { colour: "--counted", pointStyle: "circle", pointRadius: 3 },
-  estimated: { colour: "--estimated", borderDash: [2, 4], pointStyle: "circle", pointRadius: 0 },
+  estimated: { colour: "--estimated", borderDash: [2, 4], pointStyle: "crossRot", pointRadius: 3 },
   committed: { colour: "--committed", pointStyle: "rect", pointRadius: 4, solid: true },
   proposed: { colour: "--proposed", borderDash: [7, 4], pointStyle: "triangle", pointRadius: 4 },
   limit: { colour: "--danger", borderDash: [10, 3, 2, 3], borderWidth: 1, pointStyle: "line", pointRadius: 0 },

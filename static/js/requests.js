@@ -32,7 +32,7 @@ function showAnswer(xhr, writes) {
   offline.hidden = true;
   signedOut.hidden = xhr.status !== 401;
   const toasts = JSON.parse(xhr.getResponseHeader("X-Toasts") ?? "[]");
-  toasts.forEach(toast);
+  toast(...toasts);
   if (xhr.status === 401) {
     if (writes) toast({ level: "error", text: "That was not saved." });
   } else if (xhr.status >= 400 && ![409, 422].includes(xhr.status) && !toasts.length) {

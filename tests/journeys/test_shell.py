@@ -2,6 +2,7 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
+from restock.web.setup import setup_link
 from tests.shell import PASSWORD, branch_with_owner
 
 pytestmark = pytest.mark.urls("tests.shell")
@@ -34,6 +35,19 @@ def test_signing_in_leads_to_the_page_that_was_asked_for_and_signing_out_leaves_
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
 
 
+def test_the_set_up_page_guesses_the_time_zone_and_signs_the_new_owner_in(open_page):
+    page = open_page(timezone_id="Europe/Lisbon")
+    page.goto(setup_link())
+    expect(page.get_by_label("Time zone")).to_have_value("Europe/Lisbon")
+    page.get_by_label("Restaurant name").fill("Cais")
+    page.get_by_label("Currency").select_option("EUR")
+    page.get_by_label("Username").fill("olive")
+    for field in page.get_by_label("Password").all():
+        field.fill(PASSWORD)
+    press(page, "Open the kitchen")
+    expect(page.get_by_role("status")).to_contain_text("Cais is set up, and you are its owner.")
+
+
 def test_answers_arrive_without_a_reload_and_a_refusal_leaves_the_card_alone(page):
     press(page, "save")
     expect(page.get_by_role("status")).to_contain_text("Saved 2 × leeks.")
@@ -42,6 +56,7 @@ def test_answers_arrive_without_a_reload_and_a_refusal_leaves_the_card_alone(pag
     for refusal in ("conflict", "refused", "forbidden"):
         press(page, refusal)
         expect(page.get_by_role("status")).to_contain_text(f"The <b>leeks</b> say {refusal}.")
+        press(page, "Dismiss")
     expect(page.locator("#answer")).to_have_text("A fresh card")
 
 

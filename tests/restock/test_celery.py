@@ -6,8 +6,12 @@ from celery import current_app
 from kombu.transport import memory
 
 from planning.branches.revisions import wake_worker
+from planning.branches.services import edit_branch
+from planning.plans.models import Assessment
 from restock import embedded
 from restock.celery import app
+from tests.servers import wait_until
+from tests.shell import branch_with_owner
 
 slow_began, slow_may_end, prompt_ran = threading.Event(), threading.Event(), threading.Event()
 
@@ -43,6 +47,14 @@ def test_a_long_backtest_does_not_hold_up_an_assessment(transactional_db):
         overtook = prompt_ran.wait(60)
         slow_may_end.set()
     assert overtook
+
+
+def test_a_worker_assesses_a_change_whose_message_was_lost(transactional_db, request):
+    branch, owner = branch_with_owner()
+    edit_branch(actor=owner, branch=branch, phone="6000 0000")
+    assert not Assessment.objects.exists()
+    request.getfixturevalue("worker")
+    wait_until(Assessment.objects.exists, "an assessment")
 
 
 @pytest.mark.parametrize("outage", ["stop", "freeze"])
