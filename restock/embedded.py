@@ -27,8 +27,9 @@ def workers() -> Iterator[None]:
     finally:
         state.should_stop = 0
         deadline = time.monotonic() + STOP_SECONDS
-        for queue in threads:
-            # An idle worker looks at the flag only every two seconds, or after a message. This task does nothing.
+        # A worker waits up to two seconds for a message before it sees the flag, and once more after. So each gets
+        # two messages that do nothing.
+        for queue in 2 * QUEUES:
             app.send_task("celery.accumulate", queue=queue)
         for thread in threads.values():
             thread.join(max(0, deadline - time.monotonic()))
