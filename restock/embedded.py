@@ -11,19 +11,19 @@ from celery.worker import state
 from restock.celery import QUEUES, SWEEP_TASK, app
 
 START_SECONDS = 60
-# Work that is still running after this is abandoned, and the sweeper takes it up again at the next start.
+# Work that is still running after this is abandoned, and the sweeper takes it up again once its lease has run out.
 STOP_SECONDS = 5
 
 
 @contextmanager
-def workers() -> Iterator[None]:
+def workers() -> Iterator[list[threading.Thread]]:
     """One thread for each queue, so that a backtest never holds up an assessment."""
     app.loader.import_default_modules()
     state.should_stop = None
-    threads = {queue: _start_worker(queue) for queue in QUEUES}
+    threads = [_start_worker(queue) for queue in QUEUES]
     app.amqp.queues.select(QUEUES)
     try:
-        yield
+        yield threads
     finally:
         state.should_stop = 0
         deadline = time.monotonic() + STOP_SECONDS
@@ -31,7 +31,7 @@ def workers() -> Iterator[None]:
         # two messages that do nothing.
         for queue in 2 * QUEUES:
             app.send_task("celery.accumulate", queue=queue)
-        for thread in threads.values():
+        for thread in threads:
             thread.join(max(0, deadline - time.monotonic()))
 
 

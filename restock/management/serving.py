@@ -1,6 +1,7 @@
 """What `restock serve` and `restock demo` share: one process that listens, migrates and runs the workers."""
 
 import errno
+import os
 import signal
 import socket
 from collections.abc import Iterator
@@ -40,6 +41,7 @@ class ServingCommand(BaseCommand):
 
     def handle(self, *_: str, **options: Any) -> None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        workers = []
         with suppress(KeyboardInterrupt), ExitStack() as running:
             running.enter_context(_sole_server())
             listener = running.enter_context(_listen(options["host"], options["port"]))
@@ -47,7 +49,7 @@ class ServingCommand(BaseCommand):
             greeting = self.prepare(options)
             connection.close()
             if not settings.REDIS_URL:
-                running.enter_context(embedded.workers())
+                workers = running.enter_context(embedded.workers())
                 running.enter_context(embedded.scheduler())
             config = uvicorn.Config(
                 "restock.asgi:application",
@@ -61,6 +63,9 @@ class ServingCommand(BaseCommand):
             self.say("", *greeting, "", "Ctrl-C stops it.")
             uvicorn.Server(config).run([listener])
         self.say("ReStock has stopped.")
+        if any(worker.is_alive() for worker in workers):
+            # An ordinary exit aborts while the solver is running. What was not committed is done again later.
+            os._exit(0)
 
     def say(self, *lines: str) -> None:
         self.stdout.write("\n".join(lines))
