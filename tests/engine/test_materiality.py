@@ -191,3 +191,11 @@ def test_an_edit_that_goes_because_its_line_was_sent_is_no_change():
     edited = changed(PLANNED, fixed=[{"offer": "market/veg", "packs": 30, "arrives": TUE}])
     assert not material(edited, **SENT, fixed=[])
     assert material(edited, fixed=[]) == {"rules"}
+
+
+@pytest.mark.parametrize(("sold", "kinds"), [(4, set()), (6, set()), (16, {"stock"})])
+def test_lunch_sales_matter_only_when_they_are_far_from_the_forecast(sold, kinds):
+    sales = {MON - (TUE - MON) * k: {"veg dish": 9 + k % 3, "rice dish": 1} for k in range(1, 57)}
+    forecast = changed(PLANNED, demand={}, sales=sales, lots=stock(25))
+    lunch = {"share": "0.5", "portions": {"veg dish": sold}}
+    assert material(forecast, now=at(MON, 14), part_day=lunch, lots=stock(25 - sold)) == kinds
