@@ -1,9 +1,10 @@
+import hashlib
 from decimal import Decimal
 
 from django.db import models
 
 from planning.branches.append_only import AppendOnly
-from planning.branches.fields import WeekdaysField, money_field, quantity_field, to_money
+from planning.branches.fields import WeekdaysField, money_field, quantity_field, to_money, to_quantity
 from planning.branches.models import Branch, User
 from planning.branches.wording import amount, plain, short_day
 from planning.catalogue.models import Ingredient, Offer, Supplier
@@ -131,6 +132,17 @@ class PurchaseOrder(models.Model):
     def total(self) -> Decimal:
         return self.goods + self.delivery_fee + self.emergency_fee
 
+    @property
+    def unpaid_fees(self) -> Decimal:
+        """They are paid once, with the first delivery."""
+        return Decimal(0) if self.receipts.exists() else self.delivery_fee + self.emergency_fee
+
+    @property
+    def stamp(self) -> str:
+        """It changes with each delivery and amendment, so a form can tell what it was opened on."""
+        state = (self.receipts.count(), list(self.lines.values_list("packs_to_come", "due")))
+        return hashlib.sha256(repr(state).encode()).hexdigest()[:16]
+
 
 class OrderLine(Packs):
     """`packs` is what was ordered, and never changes. What is still expected, and when, does."""
@@ -138,6 +150,13 @@ class OrderLine(Packs):
     order = models.ForeignKey(PurchaseOrder, models.PROTECT, related_name="lines")
     packs_to_come = quantity_field()
     due = models.DateField()
+
+    @property
+    def packs_not_received(self) -> Decimal:
+        """A substitute fills none of it, since the supplier may still bring what was ordered."""
+        deliveries = self.receipt_lines.filter(ingredient=self.ingredient_id)
+        kept = sum((line.packs - line.refused_packs) * line.pack_size for line in deliveries)
+        return max(Decimal(0), to_quantity(self.packs - kept / self.pack_size))
 
 
 class Attempt(AppendOnly):

@@ -1,10 +1,12 @@
 """Reading orders."""
 
 from datetime import date
+from decimal import Decimal
 
 from django.db.models import F, Max, Q, QuerySet, Sum
 
 from planning.branches.models import Branch
+from planning.ledger.models import StockLine
 from planning.orders.models import COMMITTED, Credit, OrderLine, PurchaseOrder, ReceiptLine
 
 
@@ -31,11 +33,26 @@ def open_credits(branch: Branch) -> list[Credit]:
     return [credit for credit in unsettled.prefetch_related("settlements").order_by("id") if credit.owed]
 
 
-def changed_offers(branch: Branch) -> QuerySet[ReceiptLine]:
-    """The latest deliveries whose price or pack differed from the order, while the offer still has the old terms."""
-    lines = ReceiptLine.objects.filter(receipt__branch=branch, offer__isnull=False)
+def returnable(line: ReceiptLine) -> Decimal:
+    """What was accepted and has not gone back, in the ingredient's unit."""
+    return line.accepted - sum(gone.quantity for gone in StockLine.objects.filter(fact__credit__line=line))
+
+
+def changed_offers(branch: Branch) -> list[ReceiptLine]:
+    """Each offer's latest delivery, where it brought a new price or pack and the offer has not been revised since."""
+    lines = ReceiptLine.objects.filter(receipt__branch=branch, offer__isnull=False, accepted__gt=0)
     latest = lines.order_by().values("offer").annotate(latest=Max("id")).values("latest")
     as_offered = Q(pack_price=F("offer__pack_price"), pack_size=F("offer__pack_size"))
-    offer_unchanged = Q(order_line__pack_price=F("offer__pack_price"), order_line__pack_size=F("offer__pack_size"))
-    changed = lines.filter(offer_unchanged, pk__in=latest, order_line__offer=F("offer")).exclude(as_offered)
-    return changed.select_related("offer__supplier", "ingredient")
+    differing = lines.filter(pk__in=latest).exclude(as_offered)
+    related = differing.select_related("offer__supplier", "offer__ingredient", "ingredient", "order_line")
+    return [line for line in related if _is_news(branch, line)]
+
+
+def _is_news(branch: Branch, line: ReceiptLine) -> bool:
+    """An order placed before the offer was revised is delivered at the old terms, which are no news."""
+    ordered, offer = line.order_line, line.offer
+    assert offer
+    if ordered and ordered.offer_id == offer.pk:
+        return (ordered.pack_price, ordered.pack_size) == (offer.pack_price, offer.pack_size)
+    edits = branch.audit_entries.filter(action="offer.save", detail__id=offer.pk)
+    return not edits.filter(revision__gt=line.receipt.fact.revision).exists()

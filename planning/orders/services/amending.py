@@ -1,5 +1,6 @@
 """What a supplier says about an order after it is sent: confirmed, short, late or cancelled."""
 
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -41,7 +42,9 @@ def confirm_order(*, actor: User, order: PurchaseOrder) -> None:
         audit(branch, actor=actor, action="order.confirm", summary=f"{order} is confirmed", detail={"order": order.pk})
 
 
-def amend_order(*, actor: User, order: PurchaseOrder, expected: Mapping[int, ToCome], reason: str = "") -> None:
+def amend_order(
+    *, actor: User, order: PurchaseOrder, expected: Mapping[int, ToCome], reason: str = "", seen: str | None = None
+) -> None:
     """Record what was agreed with the supplier. `expected` is by line id; other lines stay as they are."""
     with holding(actor, order, Right.MANAGE) as branch:
         require_status(order, *COMMITTED)
@@ -53,6 +56,9 @@ def amend_order(*, actor: User, order: PurchaseOrder, expected: Mapping[int, ToC
         }
         if not moved:
             return
+        require_unchanged(order, seen)
+        if order.status == Status.SENDING:  # a supplier who talks about an order has it
+            set_status(order, Status.SENT)
         worse = {
             line.ingredient_id for line, new in moved.items() if new.packs < line.packs_to_come or new.due > line.due
         }
@@ -72,12 +78,12 @@ def amend_order(*, actor: User, order: PurchaseOrder, expected: Mapping[int, ToC
         )
 
 
-def cancel_order(*, actor: User, order: PurchaseOrder, reason: str) -> None:
+def cancel_order(*, actor: User, order: PurchaseOrder, reason: str, seen: str | None = None) -> None:
     """Nothing more will come. The supplier must be told separately."""
     with holding(actor, order, Right.MANAGE):
         if order.status != Status.CANCELLED:
             nothing = {line.pk: ToCome(Decimal(0), line.due) for line in order.lines.all()}
-            amend_order(actor=actor, order=order, expected=nothing, reason=reason)
+            amend_order(actor=actor, order=order, expected=nothing, reason=reason, seen=seen)
 
 
 def flag_overdue_orders(branch: Branch) -> None:
@@ -101,9 +107,11 @@ def flag_overdue_orders(branch: Branch) -> None:
 
 
 def expect(branch: Branch, line: OrderLine, new: ToCome) -> None:
-    if not new.packs.is_finite() or not 0 <= new.packs <= line.packs:
+    most = math.ceil(line.packs_not_received)
+    if not new.packs.is_finite() or not 0 <= new.packs <= most:
         raise RefusedError(
-            f"{line.ingredient}: {plain(line.packs)} packs were ordered. Record any more as a purchase of its own."
+            f"{line.ingredient}: from 0 to {most} of the {plain(line.packs)} packs ordered can still come. "
+            "Record any more as a purchase of its own."
         )
     if new.packs and new.due < branch.today():
         raise RefusedError(f"{line.ingredient}: {short_day(new.due)} has passed. When is it coming?")
@@ -125,6 +133,12 @@ def settle_status(order: PurchaseOrder) -> None:
 def require_status(order: PurchaseOrder, *allowed: Status) -> None:
     if order.status not in allowed:
         raise ConflictError(f"Order {order.number} is now “{order.get_status_display()}”, so that cannot be done.")
+
+
+def require_unchanged(order: PurchaseOrder, seen: str | None) -> None:
+    """`seen` is the order's stamp when the form was opened."""
+    if seen not in (None, order.stamp):
+        raise ConflictError(f"Nothing was saved: someone has received or changed order {order.number} in the meantime.")
 
 
 def set_status(order: PurchaseOrder, status: Status) -> None:

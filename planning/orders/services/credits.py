@@ -13,8 +13,9 @@ from planning.branches.models import Branch, User
 from planning.branches.revisions import acting, audit
 from planning.branches.wording import amount, money
 from planning.ledger.journal import Draft, Item, append
-from planning.ledger.models import Kind, StockLine
+from planning.ledger.models import Kind
 from planning.orders.models import Credit, OrderLine, ReceiptLine, Settlement
+from planning.orders.selectors import returnable
 
 
 def billed_ahead(deliveries: Sequence[ReceiptLine]) -> Decimal:
@@ -40,10 +41,12 @@ def return_goods(
     with acting(actor, branch, Right.RECORD):
         if repeated := line.credits.filter(returned__key=key).first():
             return repeated
-        left = line.accepted - sum(gone.quantity for gone in StockLine.objects.filter(fact__credit__line=line))
+        left = returnable(line)
         if not quantity.is_finite() or not 0 < quantity <= left:
             raise RefusedError(f"{amount(left, unit)} of this delivery of {line.ingredient} can still go back.")
-        value = to_money(line.payable * quantity / line.accepted)
+        # The difference of two rounded values, so that returns in parts add up to what was paid.
+        before, after = (to_money(line.payable * kept / line.accepted) for kept in (left, left - quantity))
+        value = before - after
         item = Item(line.ingredient, quantity, line.use_by, value)
         summary = f"Returned {item} to {line.receipt.supplier}"
         draft = Draft(kind=Kind.RETURN, key=key, at=at, items=[item], note=reason)
@@ -62,7 +65,7 @@ def settle_credit(
         if repeated := credit.settlements.filter(key=key).first():
             return repeated
         if not value.is_finite() or not 0 < value <= credit.owed:
-            raise RefusedError(f"{money(credit.owed, branch.currency)} is still owed on this claim.")
+            raise RefusedError(f"{money(credit.owed, branch.currency)} is still owed on this claim. Enter up to that.")
         settlement = Settlement(
             credit=credit, key=key, amount=value, written_off=written_off, reference=reference, at=branch.now()
         )

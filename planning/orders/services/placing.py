@@ -66,9 +66,13 @@ def record_outside_purchase(
         return order
 
 
-def checked_goods(supplier: Supplier, goods: Sequence[Goods]) -> list[Goods]:
+def require_sold_by(supplier: Supplier, goods: Sequence[Goods]) -> None:
     if foreign := [item.offer for item in goods if item.offer and item.offer.supplier_id != supplier.pk]:
         raise RefusedError(f"{supplier} does not sell {some_of(foreign)}.")
+
+
+def checked_goods(supplier: Supplier, goods: Sequence[Goods]) -> list[Goods]:
+    require_sold_by(supplier, goods)
     if not any(item.packs for item in goods):
         raise RefusedError("Enter the packs of at least one item.")
     return [item for item in goods if item.packs]

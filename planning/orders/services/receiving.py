@@ -10,7 +10,7 @@ from agents.triggers import Trigger
 from planning.branches.access import Right
 from planning.branches.edits import validate
 from planning.branches.errors import ConflictError, RefusedError
-from planning.branches.fields import to_money, to_quantity
+from planning.branches.fields import LARGEST, to_money, to_quantity
 from planning.branches.models import Branch, User
 from planning.branches.revisions import acting
 from planning.branches.wording import short_day, some_of
@@ -19,8 +19,9 @@ from planning.ledger.journal import Draft, Item, append
 from planning.ledger.models import Kind
 from planning.orders.goods import Goods
 from planning.orders.models import COMMITTED, OrderLine, PurchaseOrder, Receipt, ReceiptLine
-from planning.orders.services.amending import ToCome, expect, require_status, settle_status
+from planning.orders.services.amending import ToCome, expect, require_status, require_unchanged, settle_status
 from planning.orders.services.credits import billed_ahead, claim_overbilling
+from planning.orders.services.placing import require_sold_by
 
 ZERO = Decimal(0)
 
@@ -43,8 +44,8 @@ class Arrival:
 
     def __post_init__(self) -> None:
         figures = (self.refused_packs, self.billed_packs or ZERO, self.weight or ZERO)
-        if not all(figure.is_finite() and figure >= 0 for figure in figures):
-            raise RefusedError(f"{self.goods.ingredient}: packs and weights cannot be negative.")
+        if not all(figure.is_finite() and 0 <= figure <= LARGEST for figure in figures):
+            raise RefusedError(f"{self.goods.ingredient}: packs and weights are from 0 to {LARGEST:,}.")
         if self.refused_packs > self.goods.packs:
             raise RefusedError(f"{self.goods.ingredient}: more packs are refused than arrived.")
         if self.weight is not None and bool(self.weight) != bool(self.accepted_packs):
@@ -89,24 +90,30 @@ def receive_delivery(
     fees: Decimal | None = None,
     at: datetime | None = None,
     note: str = "",
+    seen: str | None = None,
 ) -> Receipt:
     """Lines of `order` that no arrival names are still expected. `fees` default to the order's, paid once."""
     with acting(actor, branch, Right.RECORD):
+        items = [Item(a.goods.ingredient, a.accepted, a.use_by, a.payable) for a in arrivals if a.accepted]
+        draft = Draft(kind=Kind.RECEIPT, key=key, at=at, items=items, note=note)
         if repeated := branch.receipts.filter(fact__key=key).first():
+            if repeated.fact.digest != draft.digest():
+                raise ConflictError("This delivery was already saved with other figures. Look at what was recorded.")
             return repeated
         receipt = Receipt(branch=branch, supplier=supplier, order=order, invoice=invoice.strip())
         receipt.invoice_key = "".join(filter(str.isalnum, invoice.upper()))
-        _check(receipt, arrivals)
-        unpaid = order.delivery_fee + order.emergency_fee if order and not order.receipts.exists() else ZERO
+        if order:
+            _check_order(receipt, order, arrivals, seen)
+        _check(receipt, arrivals, branch.business_day(at or branch.now()))
+        unpaid = order.unpaid_fees if order else ZERO
         receipt.fees = unpaid if fees is None else fees
         validate(receipt, exclude=("fact",))
 
         short = {arrival.line.ingredient_id for arrival in arrivals if arrival.line and arrival.falls_short}
-        items = [Item(a.goods.ingredient, a.accepted, a.use_by, a.payable) for a in arrivals if a.accepted]
         summary = f"{supplier} delivered {some_of(items) or 'nothing usable'}"
         [receipt.fact] = append(
             branch,
-            [Draft(kind=Kind.RECEIPT, key=key, at=at, items=items, note=note)],
+            [draft],
             actor=actor,
             trigger=Trigger.ORDER_FELL_SHORT if short else Trigger.DELIVERY,
             summary=f"{summary}, less than ordered" if short else summary,
@@ -120,7 +127,7 @@ def receive_delivery(
         return receipt
 
 
-def _check(receipt: Receipt, arrivals: Sequence[Arrival]) -> None:
+def _check(receipt: Receipt, arrivals: Sequence[Arrival], day: date) -> None:
     earlier = receipt.branch.receipts.filter(supplier=receipt.supplier).exclude(invoice_key="")
     if twin := earlier.filter(invoice_key=receipt.invoice_key).first():
         raise RefusedError(f"Invoice {twin.invoice} from {twin.supplier} was received on {short_day(twin.fact.day)}.")
@@ -129,14 +136,20 @@ def _check(receipt: Receipt, arrivals: Sequence[Arrival]) -> None:
     named = [arrival.line for arrival in arrivals if arrival.line]
     if any(line.order_id != receipt.order_id for line in named) or len(set(named)) < len(named):
         raise RefusedError("Each line must belong to this order, and be received once.")
-    if order := receipt.order:
-        order.refresh_from_db()
-        if (order.branch_id, order.supplier_id) != (receipt.branch_id, receipt.supplier_id):
-            raise RefusedError(f"Order {order.number} belongs to another supplier or branch.")
-        require_status(order, *COMMITTED)
-        to_come = dict(order.lines.values_list("pk", "packs_to_come"))
-        if any(line.packs_to_come != to_come[line.pk] for line in named):
-            raise ConflictError(f"Someone has just received or changed order {order.number}. Look at it again.")
+    require_sold_by(receipt.supplier, [arrival.goods for arrival in arrivals])
+    if spoiled := [a.goods.ingredient for a in arrivals if a.accepted and a.use_by and a.use_by < day]:
+        raise RefusedError(f"{some_of(spoiled)}: the use-by date has passed. Check it, or refuse the packs.")
+
+
+def _check_order(receipt: Receipt, order: PurchaseOrder, arrivals: Sequence[Arrival], seen: str | None) -> None:
+    order.refresh_from_db()
+    if (order.branch_id, order.supplier_id) != (receipt.branch_id, receipt.supplier_id):
+        raise RefusedError(f"Order {order.number} belongs to another supplier or branch.")
+    require_unchanged(order, seen)
+    require_status(order, *COMMITTED)
+    to_come = dict(order.lines.values_list("pk", "packs_to_come"))
+    if any(a.line and a.line.pk in to_come and a.line.packs_to_come != to_come[a.line.pk] for a in arrivals):
+        raise ConflictError(f"Someone has just received or changed order {order.number}. Look at it again.")
 
 
 def _receive_line(receipt: Receipt, arrival: Arrival) -> None:

@@ -1,10 +1,11 @@
 """Sending an order. The attempt is stored first, then made, then its result is stored."""
 
+import logging
 import smtplib
 from contextlib import suppress
 
 from django.conf import settings
-from django.core.mail import EmailMessage, get_connection
+from django.core.mail import get_connection
 
 from agents.triggers import Trigger
 from planning.branches.access import Right
@@ -12,8 +13,10 @@ from planning.branches.errors import RefusedError
 from planning.branches.models import Branch, User
 from planning.branches.revisions import audit, locked, revise
 from planning.orders.documents import order_mail
-from planning.orders.models import Attempt, AttemptResult, Method, PurchaseOrder, Status
+from planning.orders.models import NEVER_PLACED, Attempt, AttemptResult, Method, PurchaseOrder, Status
 from planning.orders.services.amending import holding, require_status, set_status
+
+logger = logging.getLogger(__name__)
 
 
 def begin_attempt(branch: Branch, order: PurchaseOrder, *, actor: User, method: Method) -> Attempt:
@@ -37,8 +40,9 @@ def begin_attempt(branch: Branch, order: PurchaseOrder, *, actor: User, method: 
 def mail_order(attempt: Attempt) -> None:
     """Outside any transaction. If the server's answer is lost, no result is stored and nothing is sent again."""
     try:
-        refusal = _hand_over(order_mail(attempt.order))
-    except OSError:
+        refusal = _hand_over(attempt.order)
+    except OSError as error:
+        logger.warning("The mail server's answer about order %s was lost: %s", attempt.order.number, error)
         return
     branch = attempt.order.branch
     with locked(branch):
@@ -53,8 +57,13 @@ def settle_attempt(*, actor: User, order: PurchaseOrder, arrived: bool) -> None:
         _record_result(branch, order.attempts.latest("id"), actor=actor, sent=arrived, message=message)
 
 
-def _hand_over(message: EmailMessage) -> str | None:
+def _hand_over(order: PurchaseOrder) -> str | None:
     """Why the mail certainly did not go, or None if it did. Raises OSError where that cannot be known."""
+    try:
+        message = order_mail(order)
+    except Exception as error:
+        logger.exception("The mail for order %s could not be made", order.number)
+        return f"The mail could not be made: {error}"
     message.connection = connection = get_connection()
     try:
         connection.open()
@@ -65,6 +74,9 @@ def _hand_over(message: EmailMessage) -> str | None:
     except smtplib.SMTPRecipientsRefused as error:
         return _refused(*next(iter(error.recipients.values())))
     except smtplib.SMTPResponseException as error:
+        # Only 4xx and 5xx say no. An answer that cannot be read may follow a mail that was taken.
+        if error.smtp_code < 400:
+            raise
         return _refused(error.smtp_code, error.smtp_error)
     except (ValueError, smtplib.SMTPNotSupportedError) as error:
         return f"The mail could not be addressed: {error}"
@@ -85,12 +97,13 @@ def _record_result(branch: Branch, attempt: Attempt, *, actor: User, sent: bool,
     order = attempt.order
     order.refresh_from_db()
     # While the mail server was answering, a manager may have settled, cancelled or received the order.
-    if not is_first or order.status != Status.SENDING:
+    awaited, given_up = is_first and order.status == Status.SENDING, order.status in NEVER_PLACED
+    if not awaited and not (sent and given_up):
         return
     set_status(order, Status.SENT if sent else Status.FAILED)
-    detail = {"order": order.pk}
-    if sent:
-        audit(branch, actor=actor, action="order.sent", summary=f"{order} was sent. {message}".strip(), detail=detail)
+    action, news = ("order.sent", "was sent") if sent else ("order.failed", "was not sent")
+    summary, detail = f"{order} {news}. {message}".strip(), {"order": order.pk}
+    if sent and awaited:
+        audit(branch, actor=actor, action=action, summary=summary, detail=detail)
     else:
-        summary = f"{order} was not sent. {message}"
-        revise(branch, actor=actor, trigger=Trigger.ORDER_PLACED, action="order.failed", summary=summary, detail=detail)
+        revise(branch, actor=actor, trigger=Trigger.ORDER_PLACED, action=action, summary=summary, detail=detail)

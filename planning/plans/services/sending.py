@@ -5,7 +5,8 @@ from planning.branches.access import Right
 from planning.branches.errors import ConflictError
 from planning.branches.models import Branch, User
 from planning.branches.wording import short_day, some_of
-from planning.orders.models import COMMITTED, UNSENT, Method, PurchaseOrder, Status
+from planning.orders.models import UNSENT, Method, PurchaseOrder, Status
+from planning.orders.selectors import commitments
 from planning.orders.services.amending import holding
 from planning.orders.services.sending import begin_attempt, mail_order
 from planning.plans.freezing import freeze
@@ -74,7 +75,7 @@ def _newer_facts(branch: Branch, order: PurchaseOrder) -> str | None:
 
 def _mark_as_placed(branch: Branch, order: PurchaseOrder) -> None:
     """Tie the order to the one that it adds to, and to the manager's edits that it fulfils."""
-    same_delivery = branch.orders.filter(supplier=order.supplier_id, arrives=order.arrives, status__in=COMMITTED)
-    order.adds_to = same_delivery.order_by("number").first()
+    same_delivery = commitments(branch).filter(order__supplier=order.supplier_id, due=order.arrives)
+    order.adds_to = next((line.order for line in same_delivery), None)
     order.save(update_fields=["adds_to"])
     branch.line_edits.filter(arrives=order.arrives, offer__in=order.lines.values("offer")).update(order=order)

@@ -1,0 +1,57 @@
+"""Sending goods back, and following each claim until it is settled."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from planning.branches.access import Right, require
+from planning.branches.wording import money
+from planning.orders.models import Credit, ReceiptLine
+from planning.orders.selectors import open_credits, returnable
+from planning.orders.services.credits import return_goods, settle_credit
+from restock.web.orders.forms import Figure, KeyedForm, form_page, posted, refusals_on
+from restock.web.request import BranchRequest
+
+
+class ReturnForm(KeyedForm):
+    quantity = Figure("How much goes back")
+    reason = forms.CharField(label="What is wrong with it", max_length=200)
+
+
+class SettlementForm(KeyedForm):
+    value = Figure("Amount", places=2)
+    reference = forms.CharField(label="Credit note number", required=False, max_length=60)
+
+
+def claims(request: BranchRequest) -> HttpResponse:
+    owed = open_credits(request.branch)
+    return render(request, "orders/credits.html", {"credits": owed, "total": sum(credit.owed for credit in owed)})
+
+
+def claim(request: BranchRequest, pk: int) -> HttpResponse:
+    credit = get_object_or_404(Credit, line__receipt__branch=request.branch, pk=pk)
+    form = SettlementForm(posted(request), initial={"value": credit.owed})
+    if form.is_valid():
+        with refusals_on(form):
+            settle_credit(
+                actor=request.user, credit=credit, written_off="write_off" in request.POST, **form.cleaned_data
+            )
+            left = money(credit.owed, request.branch.currency)
+            messages.success(request, f"Saved. {left} is still owed." if credit.owed else "That claim is settled.")
+            return redirect("credits")
+    return form_page(request, "orders/credit.html", form, credit=credit, receipt=credit.line.receipt)
+
+
+def send_back(request: BranchRequest, pk: int) -> HttpResponse:
+    require(request.user, request.branch, Right.RECORD)
+    line = get_object_or_404(ReceiptLine, receipt__branch=request.branch, pk=pk)
+    form = ReturnForm(posted(request))
+    form.fields["quantity"].label = f"How much goes back, in {line.ingredient.unit}"
+    if form.is_valid():
+        with refusals_on(form):
+            credit = return_goods(actor=request.user, line=line, **form.cleaned_data)
+            owed = money(credit.amount, request.branch.currency)
+            messages.success(request, f"Taken out of stock. {line.receipt.supplier} owes {owed}.")
+            return redirect("delivery", line.receipt_id)
+    return form_page(request, "orders/return.html", form, line=line, left=returnable(line))

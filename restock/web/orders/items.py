@@ -1,0 +1,112 @@
+"""Rows in which someone names goods that no order lists."""
+
+import re
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from planning.branches.wording import amount, money
+from planning.catalogue.models import Ingredient, Offer, Supplier
+from planning.orders.goods import Goods
+from restock.web.orders.forms import Figure, refusals_on
+
+
+class Range:
+    """What a supplier may bring: its offers, or any ingredient in a pack that the user describes."""
+
+    def __init__(self, supplier: Supplier, currency: str) -> None:
+        offers = supplier.offers.filter(ingredient__active=True).select_related("ingredient")
+        self.offers = {f"offer-{offer.pk}": offer for offer in offers}
+        self.ingredients = {f"ingredient-{item.pk}": item for item in Ingredient.objects.filter(active=True)}
+        self.supplier, self.currency = supplier, currency
+
+    def describe(self, offer: Offer) -> str:
+        size = amount(offer.pack_size, offer.ingredient.unit)
+        return f"{offer.ingredient}, {size} at {money(offer.pack_price, self.currency)}"
+
+    @cached_property
+    def options(self) -> str:
+        """Built once a page. Django's own widget renders a template for each option of each line."""
+        groups = {
+            f"Sold by {self.supplier}": [(key, self.describe(offer)) for key, offer in self.offers.items()],
+            "Anything else": [(key, f"{item}, in {item.unit}") for key, item in self.ingredients.items()],
+        }
+        return format_html_join(
+            "",
+            '<optgroup label="{}">{}</optgroup>',
+            ((name, format_html_join("", '<option value="{}">{}</option>', rows)) for name, rows in groups.items()),
+        )
+
+
+class RangeSelect(forms.Widget):
+    def __init__(self, choices: Range, blank: str) -> None:
+        super().__init__()
+        self.range, self.blank = choices, blank
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        chosen = format_html('<option value="{}"', value)
+        options = SafeString(self.range.options.replace(chosen, f"{chosen} selected"))
+        markup = '<select name="{}" id="{}"><option value="">{}</option>{}</select>'
+        return format_html(markup, name, attrs["id"], self.blank, options)
+
+
+class GoodsForm(forms.Form):
+    """Packs of one thing. Size and price are the offer's unless they are typed."""
+
+    no_item = "Choose an item"
+    goods: Goods
+
+    item = forms.CharField(required=False)
+    packs = Figure("Packs")
+    pack_size = Figure("Pack size", required=False, placeholder="as listed")
+    pack_price = Figure("Price a pack", places=2, required=False, placeholder="as listed")
+
+    def __init__(self, data: QueryDict | None, choices: Range, **options: Any) -> None:
+        super().__init__(data, use_required_attribute=False, **options)
+        self.range = choices
+        self.fields["item"].widget = RangeSelect(choices, self.no_item)
+
+    def usual_goods(self) -> Goods:
+        """What is meant when no item is chosen."""
+        raise ValidationError({"item": "Choose what it is."})
+
+    def clean(self) -> None:
+        if not self.errors:
+            with refusals_on(self):
+                self.goods = self._read_goods(**{name: self.cleaned_data[name] for name in GoodsForm.base_fields})
+
+    def _read_goods(self, item: str, packs: Decimal, pack_size: Decimal | None, pack_price: Decimal | None) -> Goods:
+        if ingredient := self.range.ingredients.get(item):
+            if not pack_size or pack_price is None:
+                raise ValidationError(f"Enter the size of a pack of {ingredient}, in {ingredient.unit}, and its price.")
+            return Goods(ingredient=ingredient, packs=packs, pack_size=pack_size, pack_price=pack_price)
+        if item and item not in self.range.offers:
+            raise ValidationError({"item": "That is no longer in the catalogue. Choose again."})
+        usual = Goods.of_offer(self.range.offers[item], packs) if item else self.usual_goods()
+        # A name such as "6 × 2.5 kg" is wrong for a pack of another size.
+        resized = {} if pack_size in (None, usual.pack_size) else {"pack_size": pack_size, "pack_name": ""}
+        price = usual.pack_price if pack_price is None else pack_price
+        return replace(usual, packs=packs, pack_price=price, **resized)
+
+
+Row = TypeVar("Row", bound=GoodsForm)
+
+
+class Rows(Generic[Row]):
+    """Any number of one kind of `GoodsForm`. Empty rows are ignored, and a script adds more from `blank`."""
+
+    def __init__(self, kind: type[Row], data: QueryDict | None, choices: Range) -> None:
+        prefixes = [found[1] for name in data or () if (found := re.fullmatch(r"(row\d+)-item", name))]
+        self.forms = [kind(data, choices, prefix=prefix, empty_permitted=True) for prefix in prefixes or ["row0"]]
+        self.blank = kind(None, choices, prefix="row__number__")
+
+    @property
+    def filled(self) -> list[Row]:
+        return [form for form in self.forms if form.is_bound and form.has_changed()]

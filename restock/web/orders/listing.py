@@ -1,0 +1,71 @@
+"""The lists of orders: what needs doing, what is coming, and what is past."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from planning.branches.models import DAY
+from planning.branches.wording import money
+from planning.orders.models import COMMITTED, UNSENT, Origin, PurchaseOrder, ReceiptLine, Status
+from planning.orders.selectors import changed_offers, orders_of
+from planning.orders.services.repricing import update_offer
+from restock.web.request import BranchRequest
+
+PAGE = 30
+# Standing orders are booked weeks ahead, and would bury the rest.
+STANDING_SHOWN = 3 * DAY
+
+
+@dataclass(frozen=True)
+class Expected:
+    order: PurchaseOrder
+    due: date
+
+
+def orders(request: BranchRequest) -> HttpResponse:
+    branch, today = request.branch, request.branch.today()
+    committed = list(orders_of(branch).filter(status__in=COMMITTED).order_by("number"))
+    expected = sorted(
+        (
+            Expected(order, min(line.due for line in order.lines.all() if line.packs_to_come))
+            for order in committed
+            if order.status != Status.SENDING
+        ),
+        key=lambda entry: entry.due,
+    )
+    context = {
+        "today": today,
+        "unsure": [order for order in committed if order.status == Status.SENDING],
+        "unsent": orders_of(branch).filter(status__in=UNSENT).order_by("order_by", "number"),
+        "late": [entry for entry in expected if entry.due < today],
+        "coming": [
+            entry
+            for entry in expected
+            if today <= entry.due and (entry.order.origin != Origin.STANDING or entry.due <= today + STANDING_SHOWN)
+        ],
+        "changed": changed_offers(branch),
+    }
+    return render(request, "orders/list.html", context)
+
+
+def past_orders(request: BranchRequest) -> HttpResponse:
+    past = orders_of(request.branch).exclude(status__in=(*UNSENT, *COMMITTED)).order_by("-number")
+    unordered = request.branch.receipts.filter(order=None).select_related("supplier", "fact").order_by("-id")
+    context = {
+        "page": Paginator(past, PAGE).get_page(request.GET.get("page")),
+        "unordered": Paginator(unordered.prefetch_related("lines__ingredient"), PAGE).get_page(request.GET.get("more")),
+    }
+    return render(request, "orders/past.html", context)
+
+
+@require_POST
+def adopt_terms(request: BranchRequest, pk: int) -> HttpResponse:
+    line = get_object_or_404(ReceiptLine, receipt__branch=request.branch, offer__isnull=False, pk=pk)
+    offer = update_offer(actor=request.user, line=line)
+    messages.success(request, f"Plans now buy {offer} at {money(offer.pack_price, request.branch.currency)}.")
+    return redirect("delivery", line.receipt_id) if "stay" in request.POST else redirect("orders")

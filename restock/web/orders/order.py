@@ -1,0 +1,126 @@
+"""One order: where it stands, its history, and sending it."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from http import HTTPStatus
+from io import BytesIO
+from urllib.parse import quote
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from planning.branches.errors import ConflictError, RefusedError
+from planning.branches.models import User
+from planning.orders.documents import order_pdf, order_text
+from planning.orders.models import COMMITTED, NEVER_PLACED, UNSENT, Method, Origin, PurchaseOrder, Status
+from planning.orders.services.amending import confirm_order
+from planning.orders.services.sending import settle_attempt
+from planning.plans.services.sending import send_order
+from restock.web.orders.lookups import find_order
+from restock.web.request import BranchRequest
+
+# For this long after an attempt, the mail server may simply still be answering.
+IN_FLIGHT = timedelta(seconds=settings.EMAIL_TIMEOUT)
+
+
+@dataclass(frozen=True)
+class Event:
+    at: datetime
+    words: str
+    by: User | None = None
+    receipt_id: int | None = None
+
+
+def show(request: BranchRequest, number: int) -> HttpResponse:
+    return _page(request, find_order(request, number))
+
+
+def pdf(request: BranchRequest, number: int) -> FileResponse:
+    order = find_order(request, number)
+    if order.status in NEVER_PLACED:
+        raise ConflictError(f"Order {number} has not been sent, so it has no PDF to pass on. Send it from its page.")
+    return FileResponse(BytesIO(order_pdf(order)), filename=f"order-{number}.pdf")
+
+
+@require_POST
+def send(request: BranchRequest, number: int) -> HttpResponse:
+    order, method = find_order(request, number), request.POST.get("method", "")
+    if method not in Method.values:
+        raise RefusedError("Choose how to send the order.")
+    try:
+        send_order(actor=request.user, order=order, method=Method(method))
+    except RefusedError as error:
+        status = HTTPStatus.CONFLICT if isinstance(error, ConflictError) else HTTPStatus.UNPROCESSABLE_ENTITY
+        return _page(request, find_order(request, number), refusal=str(error), status=status)
+    if order.status == Status.SENT and method != Method.MESSAGE:
+        messages.success(request, f"Order {number} is with {order.supplier}.")
+    return redirect("order", number)
+
+
+@require_POST
+def settle(request: BranchRequest, number: int) -> HttpResponse:
+    order, answer = find_order(request, number), request.POST.get("arrived")
+    if answer not in ("yes", "no"):
+        raise RefusedError("Say whether the supplier has the order.")
+    settle_attempt(actor=request.user, order=order, arrived=answer == "yes")
+    return redirect("order", number)
+
+
+@require_POST
+def confirm(request: BranchRequest, number: int) -> HttpResponse:
+    confirm_order(actor=request.user, order=find_order(request, number))
+    return redirect("order", number)
+
+
+def _page(request: BranchRequest, order: PurchaseOrder, refusal: str = "", status: int = HTTPStatus.OK) -> HttpResponse:
+    branch, attempt = request.branch, order.attempts.last()
+    is_open = order.status in COMMITTED
+    context = {
+        "order": order,
+        "refusal": refusal,
+        "attempt": attempt,
+        "is_open": is_open,
+        "is_unsent": order.status in UNSENT,
+        "is_late": is_open and any(line.packs_to_come and line.due < branch.today() for line in order.lines.all()),
+        "in_flight": attempt and branch.now() < attempt.at + IN_FLIGHT,
+        "can_mail": settings.MAIL_CONFIGURED and order.supplier.email,
+        "dial": _dialled(order.supplier.phone),
+        "message": _message(order) if is_open and order.origin == Origin.PLAN else None,
+        "history": _history(order),
+    }
+    return render(request, "orders/order.html", context, status=status)
+
+
+def _dialled(phone: str) -> str:
+    digits = "".join(filter(str.isdecimal, phone.replace("(0)", "")))
+    return f"+{digits}" if digits and phone.lstrip("( ").startswith("+") else digits
+
+
+def _message(order: PurchaseOrder) -> dict[str, str]:
+    text, number = order_text(order), _dialled(order.supplier.phone)
+    if not number:
+        return {"text": text}
+    # WhatsApp would read a local number as another country's, so without a country code it asks whom to write to.
+    international, body = number[1:] if number.startswith("+") else "", quote(text, safe="")
+    return {"text": text, "sms": f"sms:{number}?&body={body}", "whatsapp": f"https://wa.me/{international}?text={body}"}
+
+
+def _history(order: PurchaseOrder) -> list[Event]:
+    """Newest first."""
+    events = []
+    if approval := order.approvals.order_by("id").first():
+        decision = approval.decision
+        events.append(Event(decision.at, f"Approved in version {decision.version.number} of the plan", decision.actor))
+    if order.origin == Origin.STANDING:
+        events.append(Event(order.created_at, "Booked from the standing order"))
+    entries = order.branch.audit_entries.filter(action__startswith="order.", detail__order=order.pk).order_by("id")
+    events += [
+        Event(e.at, e.summary.replace(str(order), "The order"), e.actor) for e in entries.select_related("actor")
+    ]
+    for receipt in order.receipts.select_related("fact__author"):
+        words = f"Delivery received, invoice {receipt.invoice}" if receipt.invoice else "Delivery received"
+        events.append(Event(receipt.fact.recorded_at, words, receipt.fact.author, receipt.pk))
+    return sorted(events, key=lambda event: event.at)[::-1]

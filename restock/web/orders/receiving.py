@@ -1,0 +1,85 @@
+"""Receiving a delivery, with or without an order, and looking at it afterwards."""
+
+from collections.abc import Sequence
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from planning.branches.access import Right, require
+from planning.branches.wording import money
+from planning.catalogue.models import Supplier
+from planning.orders.models import COMMITTED, Credit, PurchaseOrder
+from planning.orders.selectors import changed_offers, orders_due, returnable
+from planning.orders.services.receiving import receive_delivery
+from restock.web.orders.arrivals import ArrivalForm, DeliveryForm, OrderDeliveryForm, line_forms
+from restock.web.orders.forms import all_valid, form_page, posted, refusals_on
+from restock.web.orders.items import Range, Rows
+from restock.web.orders.lookups import ask_for_supplier, chosen_supplier, find_order
+from restock.web.request import BranchRequest
+
+
+def receive(request: BranchRequest, number: int) -> HttpResponse:
+    require(request.user, request.branch, Right.RECORD)
+    order, data = find_order(request, number), posted(request)
+    is_open = order.status in COMMITTED
+    if data is None and not is_open:
+        messages.info(request, f"Nothing is expected on order {number}.")
+        return redirect("order", number)
+    choices = Range(order.supplier, request.branch.currency)
+    form, lines, rows = (
+        OrderDeliveryForm(data, order),
+        line_forms(data, choices, order),
+        Rows(ArrivalForm, data, choices),
+    )
+    saved = _save(request, form, [*lines, *rows.filled], order.supplier, order, form.stamp)
+    context = {"order": order, "supplier": order.supplier, "is_open": is_open, "lines": lines, "rows": rows}
+    return saved or form_page(request, "orders/receive.html", form, **context)
+
+
+def receive_without_order(request: BranchRequest) -> HttpResponse:
+    require(request.user, request.branch, Right.RECORD)
+    branch, data = request.branch, posted(request)
+    if not (supplier := chosen_supplier(request)):
+        return ask_for_supplier(request, "Who delivered?")
+    form, rows = DeliveryForm(data), Rows(ArrivalForm, data, Range(supplier, branch.currency))
+    saved = _save(request, form, rows.filled, supplier)
+    due = orders_due(branch, by=branch.today()).filter(supplier=supplier)
+    return saved or form_page(request, "orders/receive.html", form, supplier=supplier, rows=rows, due=due, is_open=True)
+
+
+def delivery(request: BranchRequest, pk: int) -> HttpResponse:
+    receipt = get_object_or_404(request.branch.receipts.select_related("supplier", "order", "fact__author"), pk=pk)
+    lines = receipt.lines.select_related("ingredient", "order_line__ingredient")
+    context = {
+        "receipt": receipt,
+        "lines": [(line, returnable(line)) for line in lines],
+        "credits": Credit.objects.filter(line__receipt=receipt).order_by("id"),
+        "changed": [line for line in changed_offers(request.branch) if line.receipt_id == pk],
+    }
+    return render(request, "orders/delivery.html", context)
+
+
+def _save(
+    request: BranchRequest,
+    form: DeliveryForm,
+    parts: Sequence[ArrivalForm],
+    supplier: Supplier,
+    order: PurchaseOrder | None = None,
+    seen: str | None = None,
+) -> HttpResponse | None:
+    if not all_valid([form, *parts]):
+        return None
+    with refusals_on(form):
+        receipt = receive_delivery(
+            actor=request.user,
+            branch=request.branch,
+            supplier=supplier,
+            order=order,
+            arrivals=[part.arrival for part in parts if part.counts],
+            seen=seen,
+            **{name: form.cleaned_data[name] for name in DeliveryForm.base_fields},
+        )
+        messages.success(request, f"Received, and in stock. {money(receipt.payable, request.branch.currency)} to pay.")
+        return redirect("delivery", receipt.pk)
+    return None
