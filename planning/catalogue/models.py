@@ -7,7 +7,7 @@ from django.db import models
 from django.db.models.functions import Lower
 
 from planning.branches.append_only import AppendOnly
-from planning.branches.fields import QUANTITY_STEP, WeekdaysField, money_field, quantity_field
+from planning.branches.fields import LARGEST, QUANTITY_STEP, WeekdaysField, money_field, quantity_field
 from planning.branches.models import Branch
 from planning.branches.wording import amount, short_day
 
@@ -36,7 +36,27 @@ class Ingredient(Entry):
         validators=[MinValueValidator(1), MaxValueValidator(3650)],
         help_text="The days on which it can be used, the day of delivery included.",
     )
+    density = quantity_field(
+        least=QUANTITY_STEP, null=True, blank=True, help_text="Grams in a millilitre, if it is both weighed and poured."
+    )
     active = models.BooleanField("in use", default=True)
+    merged_into = models.ForeignKey("self", models.PROTECT, null=True, editable=False, related_name="duplicates")
+
+
+class KitchenUnit(models.Model):
+    """A unit that belongs to one ingredient: 1 ladle is 60 ml, 1 case is 20 blocks, 1 each is 55 g."""
+
+    ingredient = models.ForeignKey(Ingredient, models.PROTECT, related_name="units")
+    name = models.CharField(max_length=30)
+    quantity = quantity_field(least=QUANTITY_STEP)
+    unit = models.CharField(max_length=30)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["ingredient", "name"], name="kitchen_unit_is_unique")]
+
+    def __str__(self) -> str:
+        return f"1 {self.name} of {self.ingredient} is {amount(self.quantity, self.unit)}"
 
 
 class Dish(Entry):
@@ -73,20 +93,40 @@ class Dish(Entry):
             raise ValidationError({"like": "Give either a number a day or a dish that it sells like."})
 
 
-class Recipe(AppendOnly):
-    """One version of a dish's recipe. The first also covers every day before it."""
+class Modifier(Entry):
+    """A change that guests ask for, such as "extra cheese" or "no onion". Its recipe adds to a dish's or removes."""
 
-    dish = models.ForeignKey(Dish, models.PROTECT, related_name="recipes")
+
+class Recipe(AppendOnly):
+    """One version of the recipe of a dish, a prep or a modifier. A prep is an ingredient that has one."""
+
+    dish = models.ForeignKey(Dish, models.PROTECT, null=True, blank=True, related_name="recipes")
+    prep = models.ForeignKey(Ingredient, models.PROTECT, null=True, blank=True, related_name="recipes")
+    modifier = models.ForeignKey(Modifier, models.PROTECT, null=True, blank=True, related_name="recipes")
+    makes = quantity_field(least=QUANTITY_STEP, default=Decimal(1), help_text="A batch's yield, in the prep's unit.")
+    stocked = models.BooleanField(default=False, help_text="Made in whole batches, and counted like any stock.")
     effective_at = models.DateTimeField()
 
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(prep=None, modifier=None, dish__isnull=False)
+                | models.Q(dish=None, modifier=None, prep__isnull=False)
+                | models.Q(dish=None, prep=None, modifier__isnull=False),
+                name="recipe_has_one_subject",
+            )
+        ]
+
     def __str__(self) -> str:
-        return f"{self.dish} from {short_day(self.effective_at)}"
+        return f"{self.dish or self.prep or self.modifier} from {short_day(self.effective_at)}"
 
 
 class RecipeLine(AppendOnly):
     recipe = models.ForeignKey(Recipe, models.PROTECT, related_name="lines")
     ingredient = models.ForeignKey(Ingredient, models.PROTECT, related_name="recipe_lines")
-    quantity = quantity_field(least=QUANTITY_STEP, help_text="For one portion.")
+    quantity = quantity_field(
+        least=Decimal(-LARGEST), help_text="For one portion or batch. A modifier's may be negative."
+    )
 
     def __str__(self) -> str:
         return f"{amount(self.quantity, self.ingredient.unit)} {self.ingredient}"
@@ -161,6 +201,37 @@ class Offer(models.Model):
     def clean(self) -> None:
         if self.max_packs and self.min_packs and self.max_packs < self.min_packs:
             raise ValidationError({"max_packs": "The most packs cannot be fewer than the least."})
+
+
+class Basis(models.TextChoices):
+    RECIPES = "recipes", "From recipes and the forecast"
+    PAR = "par", "Up to a par level"
+    USAGE = "usage", "From usage between counts"
+
+
+class BuyingRule(models.Model):
+    """How a branch works out its need for an ingredient. With no rule, it comes from the recipes."""
+
+    branch = models.ForeignKey(Branch, models.PROTECT, related_name="buying_rules")
+    ingredient = models.ForeignKey(Ingredient, models.PROTECT, related_name="buying_rules")
+    basis = models.CharField(max_length=10, choices=Basis)
+    minimum = quantity_field(verbose_name="par level, or minimum", null=True, blank=True)
+    maximum = quantity_field(
+        null=True, blank=True, help_text="Below the minimum, fill up to this. Empty for a plain par."
+    )
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["branch", "ingredient"], name="one_buying_rule_an_ingredient")]
+
+    def __str__(self) -> str:
+        levels = (amount(level, self.ingredient.unit) for level in (self.minimum, self.maximum) if level is not None)
+        return f"{self.ingredient}: {self.get_basis_display().lower()} {' to '.join(levels)}".rstrip()
+
+    def clean(self) -> None:
+        if self.basis == Basis.PAR and not self.minimum:
+            raise ValidationError({"minimum": "Give the par level."})
+        if self.maximum is not None and self.minimum and self.maximum < self.minimum:
+            raise ValidationError({"maximum": "The maximum is below the minimum."})
 
 
 class StorageArea(models.Model):

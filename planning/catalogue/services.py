@@ -13,8 +13,24 @@ from planning.branches.errors import RefusedError
 from planning.branches.models import Branch, User
 from planning.branches.revisions import acting, lock_every_branch, revise
 from planning.branches.wording import amount, some_of
-from planning.catalogue.models import Closure, Dish, Ingredient, Offer, Recipe, RecipeLine, Shelf, StorageArea, Supplier
-from planning.catalogue.recipes import RecipeBook
+from planning.catalogue.models import (
+    Basis,
+    BuyingRule,
+    Closure,
+    Dish,
+    Ingredient,
+    KitchenUnit,
+    Modifier,
+    Offer,
+    Recipe,
+    RecipeLine,
+    Shelf,
+    StorageArea,
+    Supplier,
+)
+from planning.catalogue.nesting import check_nesting
+from planning.catalogue.recipes import RecipeBook, subject_of
+from planning.catalogue.units import Unit, convert
 
 PRICE_FIELDS = {"pack_price", "pack_size", "delivery_fee", "emergency_fee", "minimum_order"}
 
@@ -28,8 +44,8 @@ def save_ingredient(*, actor: User, branch: Branch, ingredient: Ingredient) -> I
             raise RefusedError(
                 f"Recipes, offers or facts already hold {ingredient} in {edits['unit'][0]}, so its unit cannot change."
             )
-        if "active" in edits and not ingredient.active and (dishes := _menu_dishes_with(ingredient)):
-            raise RefusedError(f"{ingredient} is in the recipe of {some_of(dishes)}. Take it out first.")
+        if "active" in edits and not ingredient.active and (users := _recipes_with(ingredient)):
+            raise RefusedError(f"{ingredient} is in the recipe of {some_of(users)}. Take it out first.")
         _save(ingredient, Trigger.CATALOGUE, announce)
     return ingredient
 
@@ -40,21 +56,82 @@ def save_dish(*, actor: User, branch: Branch, dish: Dish) -> Dish:
     return dish
 
 
-def set_recipe(*, actor: User, branch: Branch, dish: Dish, quantities: Mapping[Ingredient, Decimal]) -> None:
-    """Start a new version of the recipe. Days already served keep the one that they had."""
+def save_kitchen_unit(
+    *, actor: User, branch: Branch, ingredient: Ingredient, name: str, quantity: Decimal, unit: str
+) -> None:
+    """Say what one `name` of the ingredient is. Quantities already recorded stay as they were converted."""
     with _editing(actor, branch) as announce:
-        wanted = {ingredient.pk: quantity for ingredient, quantity in quantities.items()}
-        if wanted == RecipeBook.load(dish=dish).current(dish.pk):
+        named = Unit.named(name)
+        if named.base == Unit.named(unit).base:
+            raise RefusedError(f"A {name} is a fixed amount of {unit} already. Give it in another kind of unit.")
+        row = next((own for own in ingredient.units.all() if Unit.named(own.name) == named), None)
+        row = row or KitchenUnit(ingredient=ingredient, name=name.strip())
+        row.quantity, row.unit = quantity, unit.strip()
+        _save(row, Trigger.CATALOGUE, announce)
+        convert(Decimal(1), name, Ingredient.objects.get(pk=ingredient.pk))
+
+
+def remove_kitchen_unit(*, actor: User, branch: Branch, unit: KitchenUnit) -> None:
+    with _editing(actor, branch) as announce:
+        announce(Trigger.CATALOGUE, "kitchenunit.remove", f"No longer so: {unit}", {})
+        unit.delete()
+
+
+def save_modifier(*, actor: User, branch: Branch, modifier: Modifier) -> Modifier:
+    with _editing(actor, branch) as announce:
+        _save(modifier, Trigger.CATALOGUE, announce)
+    return modifier
+
+
+def set_recipe(*, actor: User, branch: Branch, dish: Dish, quantities: Mapping[Ingredient, Decimal]) -> None:
+    """Start a new version of the recipe, for one portion. Days already served keep the one that they had."""
+    _set_recipe(actor, branch, dish, quantities)
+
+
+def set_prep_recipe(
+    *,
+    actor: User,
+    branch: Branch,
+    prep: Ingredient,
+    quantities: Mapping[Ingredient, Decimal],
+    makes: Decimal,
+    stocked: bool,
+) -> None:
+    """Make the ingredient a prep: a batch takes `quantities` and yields `makes`. With none it is bought again."""
+    _set_recipe(actor, branch, prep, quantities, makes, stocked)
+
+
+def set_modifier_recipe(
+    *, actor: User, branch: Branch, modifier: Modifier, quantities: Mapping[Ingredient, Decimal]
+) -> None:
+    """A negative quantity is left out of the dish."""
+    _set_recipe(actor, branch, modifier, quantities)
+
+
+def set_buying_rule(
+    *,
+    actor: User,
+    branch: Branch,
+    ingredient: Ingredient,
+    basis: Basis,
+    minimum: Decimal | None = None,
+    maximum: Decimal | None = None,
+) -> None:
+    with acting(actor, branch, Right.MANAGE):
+        rule = branch.buying_rules.filter(ingredient=ingredient).first()
+        if not rule and basis == Basis.RECIPES:
             return
-        if retired := [ingredient for ingredient in quantities if not ingredient.active]:
-            raise RefusedError(f"No longer in use: {some_of(retired)}.")
-        recipe = Recipe.objects.create(dish=dish, effective_at=branch.now())
-        lines = [RecipeLine(recipe=recipe, ingredient=item, quantity=quantity) for item, quantity in quantities.items()]
-        for line in lines:
-            validate(line, exclude=("recipe", "ingredient"))
-        RecipeLine.objects.bulk_create(lines)
-        parts = some_of(f"{amount(quantity, item.unit)} {item}" for item, quantity in quantities.items())
-        announce(Trigger.CATALOGUE, "recipe.set", f"{dish} now takes {parts or 'nothing'}", {"recipe": recipe.pk})
+        if basis != Basis.RECIPES and RecipeBook.load(prep=ingredient).is_prep(ingredient.pk):
+            raise RefusedError(f"{ingredient} is made in the kitchen. Give the things that go into it a rule instead.")
+        rule = rule or BuyingRule(branch=branch, ingredient=ingredient)
+        rule.basis = basis
+        rule.minimum, rule.maximum = (minimum, maximum) if basis == Basis.PAR else (None, None)
+        validate(rule)
+        if edits := edited_fields(rule):
+            rule.save()
+            revise(
+                branch, actor=actor, trigger=Trigger.POLICY, action="buying_rule.set", summary=str(rule), detail=edits
+            )
 
 
 def save_supplier(*, actor: User, branch: Branch, supplier: Supplier) -> Supplier:
@@ -134,6 +211,38 @@ def _is_referred_to(ingredient: Ingredient) -> bool:
     )
 
 
-def _menu_dishes_with(ingredient: Ingredient) -> list[Dish]:
-    book = RecipeBook.load(dish__active=True)
-    return [dish for dish in Dish.objects.filter(active=True) if ingredient.pk in book.current(dish.pk)]
+def _recipes_with(ingredient: Ingredient) -> list[Dish | Ingredient | Modifier]:
+    book = RecipeBook.load()
+    rows = [*Dish.objects.filter(active=True), *Ingredient.objects.filter(active=True), *Modifier.objects.all()]
+    return [row for row in rows if ingredient.pk in book.version(subject_of(row)).lines]
+
+
+def _set_recipe(
+    actor: User,
+    branch: Branch,
+    row: Dish | Ingredient | Modifier,
+    quantities: Mapping[Ingredient, Decimal],
+    makes: Decimal = Decimal(1),
+    stocked: bool = False,
+) -> None:
+    kind, _ = subject = subject_of(row)
+    with _editing(actor, branch) as announce:
+        book = RecipeBook.load(prep__isnull=False) if kind == "prep" else RecipeBook.load(**{kind: row})
+        wanted, written = {item.pk: quantity for item, quantity in quantities.items()}, book.version(subject)
+        if (wanted, makes, stocked) == (written.lines, written.makes, written.stocked):
+            return
+        if retired := [ingredient for ingredient in quantities if not ingredient.active]:
+            raise RefusedError(f"No longer in use: {some_of(retired)}.")
+        if isinstance(row, Ingredient):
+            check_nesting(book, row, wanted)
+        recipe = Recipe(**{kind: row}, makes=makes, stocked=stocked, effective_at=branch.now())
+        validate(recipe)
+        recipe.save()
+        for item, quantity in quantities.items():
+            line = RecipeLine(recipe=recipe, ingredient=item, quantity=quantity)
+            validate(line, exclude=("recipe", "ingredient"))
+            if not quantity or (quantity < 0 and kind != "modifier"):
+                raise RefusedError(f"{row} needs a quantity of {item} above zero.")
+            line.save()
+        parts = some_of(f"{amount(quantity, item.unit)} {item}" for item, quantity in quantities.items())
+        announce(Trigger.CATALOGUE, "recipe.set", f"{row} now takes {parts or 'nothing'}", {"recipe": recipe.pk})

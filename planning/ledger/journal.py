@@ -12,8 +12,8 @@ from planning.branches.fields import LARGEST, to_quantity
 from planning.branches.models import Branch, User
 from planning.branches.revisions import revise
 from planning.branches.wording import amount
-from planning.catalogue.models import Dish, Ingredient
-from planning.ledger.models import DishLine, Fact, Kind, Occasion, StockLine
+from planning.catalogue.models import Dish, Ingredient, Modifier
+from planning.ledger.models import DishLine, Fact, Kind, ModifierLine, Occasion, StockLine
 
 LONGEST_KEY = 200
 # SQLite limits the parameters of one statement.
@@ -28,6 +28,7 @@ class Item:
     quantity: Decimal
     use_by: date | None = None
     cost: Decimal | None = None
+    date_estimated: bool = False
 
     def __post_init__(self) -> None:
         if not self.quantity.is_finite() or abs(self.quantity) > LARGEST:
@@ -48,6 +49,7 @@ class Draft:
     note: str = ""
     items: Sequence[Item] = ()
     portions: Mapping[Dish, Decimal] = field(default_factory=dict)
+    modifiers: Mapping[tuple[Dish, Modifier], Decimal] = field(default_factory=dict)
     occasion: Occasion | None = None
     retracts: Fact | None = None
 
@@ -60,6 +62,7 @@ class Draft:
             self.note,
             sorted((item.ingredient.pk, str(to_quantity(item.quantity)), str(item.use_by)) for item in self.items),
             sorted((dish.pk, str(to_quantity(count))) for dish, count in self.portions.items()),
+            sorted((dish.pk, asked.pk, str(to_quantity(n))) for (dish, asked), n in self.modifiers.items()),
             terms and (terms.name, terms.last_day, terms.uplift_percent, terms.replaces_trade),
             self.retracts and self.retracts.pk,
         )
@@ -101,8 +104,9 @@ def _check(draft: Draft, now: datetime) -> None:
         raise RefusedError(f"An idempotency key has 1 to {LONGEST_KEY} characters.")
     if draft.at and draft.at > now:
         raise RefusedError("That time is still to come. Record it once it has happened.")
-    least = -LARGEST if draft.kind is Kind.CORRECTION else 0
+    least = -LARGEST if draft.kind in (Kind.CORRECTION, Kind.BATCH) else 0
     figures: list[tuple[object, Decimal]] = [(item.ingredient, item.quantity) for item in draft.items]
+    figures += [(modifier, count) for (_, modifier), count in draft.modifiers.items()]
     for subject, figure in [*figures, *draft.portions.items()]:
         if not figure.is_finite() or not least <= figure <= LARGEST:
             raise RefusedError(f"{subject}: {figure} is not a quantity from {least:,} to {LARGEST:,}.")
@@ -146,6 +150,7 @@ def _add_lines(pairs: Sequence[tuple[Fact, Draft]]) -> None:
             quantity=to_quantity(item.quantity),
             use_by=item.use_by,
             cost=item.cost,
+            date_estimated=item.date_estimated,
         )
         for fact, draft in pairs
         for item in draft.items
@@ -155,6 +160,14 @@ def _add_lines(pairs: Sequence[tuple[Fact, Draft]]) -> None:
             DishLine(fact_id=fact.pk, dish_id=dish.pk, portions=to_quantity(count))
             for fact, draft in pairs
             for dish, count in draft.portions.items()
+        ),
+        batch_size=5000,
+    )
+    ModifierLine.objects.bulk_create(
+        (
+            ModifierLine(fact_id=fact.pk, dish_id=dish.pk, modifier_id=modifier.pk, portions=to_quantity(count))
+            for fact, draft in pairs
+            for (dish, modifier), count in draft.modifiers.items()
         ),
         batch_size=5000,
     )

@@ -7,7 +7,7 @@ from planning.branches.append_only import AppendOnly
 from planning.branches.fields import LARGEST, money_field, quantity_field
 from planning.branches.models import Branch, User
 from planning.branches.wording import amount, plain, short_day
-from planning.catalogue.models import Dish, Ingredient
+from planning.catalogue.models import Dish, Ingredient, Modifier
 
 
 class Kind(models.TextChoices):
@@ -16,6 +16,9 @@ class Kind(models.TextChoices):
     WASTE = "waste"
     CORRECTION = "correction"
     RETURN = "return"
+    BATCH = "batch", "Batch made"
+    TRANSFER_OUT = "transfer_out", "Sent to another branch"
+    TRANSFER_IN = "transfer_in", "Received from another branch"
     SALES = "sales", "Closing sales"
     PART_DAY = "part_day", "Sales so far"
     ESTIMATE = "estimate", "Estimated sales"
@@ -60,8 +63,9 @@ class Fact(AppendOnly):
 class StockLine(AppendOnly):
     fact = models.ForeignKey(Fact, models.PROTECT, related_name="stock_lines")
     ingredient = models.ForeignKey(Ingredient, models.PROTECT, related_name="stock_lines")
-    quantity = quantity_field(least=Decimal(-LARGEST), help_text="Negative only in a correction.")
+    quantity = quantity_field(least=Decimal(-LARGEST), help_text="Negative in a correction, and for what a batch took.")
     use_by = models.DateField(null=True, blank=True)
+    date_estimated = models.BooleanField(default=False)
     cost = money_field(null=True, blank=True, help_text="Of the whole line, where it is known.")
 
     def __str__(self) -> str:
@@ -77,6 +81,18 @@ class DishLine(AppendOnly):
         return f"{plain(self.portions)} × {self.dish}" if self.portions else str(self.dish)
 
 
+class ModifierLine(AppendOnly):
+    """How many times a modifier was asked for on a dish."""
+
+    fact = models.ForeignKey(Fact, models.PROTECT, related_name="modifier_lines")
+    dish = models.ForeignKey(Dish, models.PROTECT, related_name="modifier_lines")
+    modifier = models.ForeignKey(Modifier, models.PROTECT, related_name="modifier_lines")
+    portions = quantity_field()
+
+    def __str__(self) -> str:
+        return f"{plain(self.portions)} × {self.dish} with {self.modifier}"
+
+
 class Occasion(AppendOnly):
     """The terms of a promotion, an event or a booking. It starts on its fact's business day."""
 
@@ -88,3 +104,22 @@ class Occasion(AppendOnly):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Transfer(AppendOnly):
+    """Stock on its way between two branches. Neither can use it until it is received."""
+
+    sent = models.OneToOneField(Fact, models.PROTECT, related_name="transfer")
+    destination = models.ForeignKey(Branch, models.PROTECT, related_name="incoming_transfers")
+
+    def __str__(self) -> str:
+        return f"From {self.sent.branch} to {self.destination}, {short_day(self.sent.day)}"
+
+
+class TransferArrival(AppendOnly):
+    transfer = models.OneToOneField(Transfer, models.PROTECT, related_name="arrival")
+    received = models.OneToOneField(Fact, models.PROTECT, related_name="transfer_arrival")
+    loss = money_field(help_text="The cost of what was sent and did not arrive.")
+
+    def __str__(self) -> str:
+        return f"{self.transfer}: received"

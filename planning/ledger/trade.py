@@ -1,18 +1,22 @@
 """What each business day sold, and by when, from the facts that stand."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
 from itertools import pairwise
 from typing import Self
 
+from django.db.models import Case, When
+
 from engine.snapshot import WEEKDAYS
 from planning.branches.models import DAY, Branch
-from planning.ledger.models import DishLine, Kind
+from planning.ledger.models import DishLine, Kind, ModifierLine
 
 Portions = dict[int, Decimal]
 """Dish id to portions."""
+Asked = dict[tuple[int, int], Decimal]
 
 TRADE_KINDS = (Kind.SALES, Kind.PART_DAY, Kind.ESTIMATE, Kind.CLOSED, Kind.SOLD_OUT)
 
@@ -27,6 +31,8 @@ class TradingDay:
     part_days: list[tuple[datetime, Portions]] = field(default_factory=list)
     """Running totals, earliest first."""
     sold_out: set[int] = field(default_factory=set)
+    modifiers: Asked = field(default_factory=dict)
+    """The latest totals, by dish id and modifier id."""
 
     @property
     def has_real_sales(self) -> bool:
@@ -69,7 +75,17 @@ class TradingDay:
                 return {dish: before.get(dish, zero) * (1 - share) + after[dish] * share for dish in after}
         return points[-1][1]
 
-    def add(self, kind: str, at: datetime, portions: Portions) -> None:
+    def modifiers_among(self, sold: Portions) -> Asked:
+        """The day's modifiers, in proportion to how much of each dish's sales `sold` is."""
+        whole = self.closing or self.sold_so_far
+        return {
+            (dish, modifier): count * sold.get(dish, Decimal(0)) / whole[dish]
+            for (dish, modifier), count in self.modifiers.items()
+            if whole.get(dish)
+        }
+
+    def add(self, kind: str, at: datetime, portions: Portions, modifiers: Asked) -> None:
+        self.modifiers |= modifiers
         match kind:
             case Kind.SALES:
                 self.sales = (self.sales or {}) | portions
@@ -96,13 +112,14 @@ class Trade:
         lines: dict[int, Portions] = defaultdict(dict)
         for fact_id, dish_id, count in DishLine.objects.filter(fact__in=facts).values_list("fact", "dish", "portions"):
             lines[fact_id][dish_id] = count
+        asked: dict[int, Asked] = defaultdict(dict)
+        for row in ModifierLine.objects.filter(fact__in=facts).values_list("fact", "dish", "modifier", "portions"):
+            asked[row[0]][row[1:3]] = row[3]
         trade = cls(branch)
-        rows = facts.values_list("id", "kind", "day", "happened_at")
-        # A closing figure replaces those entered before it, and a running total those taken before it.
-        for fact_id, kind, day, at in sorted(
-            rows, key=lambda row: (row[3].timestamp() * (row[1] == Kind.PART_DAY), row[0])
-        ):
-            trade.on(day).add(kind, at, lines[fact_id])
+        # A running total replaces those taken before it, and any other figure those entered before it.
+        taken_at = Case(When(kind=Kind.PART_DAY, then="happened_at")).asc(nulls_last=True)
+        for fact_id, kind, day, at in facts.order_by(taken_at, "id").values_list("id", "kind", "day", "happened_at"):
+            trade.on(day).add(kind, at, lines[fact_id], asked[fact_id])
         return trade
 
     def on(self, day: date) -> TradingDay:
@@ -116,6 +133,14 @@ class Trade:
         now = self.branch.now()
         today = self.branch.business_day(now)
         return today + DAY if self.on(today).closing is not None and now > self.on(today).opens else today
+
+    def service_between(self, began: datetime, ended: datetime) -> Iterator[tuple[date, Decimal]]:
+        """Each open day between the two moments, with the share of its service that falls between them."""
+        first, last = self.branch.business_day(began), self.branch.business_day(ended)
+        for day in (first + k * DAY for k in range((last - first).days + 1)):
+            trading = self.on(day)
+            if not trading.closed and (share := trading.share_served(ended) - trading.share_served(began)) > 0:
+                yield day, share
 
     def missing_days(self, since: date) -> list[date]:
         """Past days that were not closed and have no closing figure."""

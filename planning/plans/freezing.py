@@ -1,14 +1,15 @@
 """Turning a branch into a snapshot. A snapshot's ids are the rows' primary keys."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
-from decimal import Decimal
+from decimal import ROUND_DOWN, Decimal
 
 from engine import snapshot as frozen
 from engine.forecast import forecast_demand
 from planning.branches.models import DAY, Branch
 from planning.catalogue.models import Ingredient, Offer, Supplier
-from planning.catalogue.recipes import RecipeBook
+from planning.catalogue.recipes import LATEST, RecipeBook
 from planning.ledger.demand import demand_snapshot, expected_portions
 from planning.ledger.models import Kind
 from planning.ledger.stock import Stock, stock_of
@@ -18,6 +19,9 @@ from planning.orders.selectors import commitments
 from planning.plans.models import LineEdit, Policy
 from planning.plans.selectors import newest_version, policy_of, unsent_lines
 
+MODIFIER_PERIOD = 56 * DAY
+FINEST = Decimal("1e-9")
+
 
 def freeze(branch: Branch) -> frozen.Snapshot:
     """All that is known now. Take it under the branch's lock if it must belong to one revision."""
@@ -25,17 +29,19 @@ def freeze(branch: Branch) -> frozen.Snapshot:
     start = trade.next_day()
     _estimate_sales_up_to_a_count(branch, trade, start)
     demand = demand_snapshot(branch, trade, start=start, days=policy.days)
-    ingredients = list(Ingredient.objects.filter(active=True).order_by("pk"))
     stock, book, version = stock_of(branch, trade), RecipeBook.load(), newest_version(branch)
+    ingredients = list(Ingredient.objects.filter(active=True).order_by("pk"))
     parts = {
         "ingredients": [
             frozen.Ingredient(id=str(item.pk), name=item.name, unit=item.unit, shelf_life_days=item.shelf_life_days)
             for item in ingredients
         ],
-        "dishes": [dish.model_copy(update={"recipe": _recipe(book, int(dish.id))}) for dish in demand.dishes],
+        "dishes": [dish.model_copy(update={"recipe": _recipe(book, trade, int(dish.id))}) for dish in demand.dishes],
         "suppliers": frozen_suppliers(start, policy.days),
         "offers": [_offer(offer) for offer in Offer.objects.filter(ingredient__active=True).order_by("pk")],
-        "lots": [lot for item in ingredients for lot in _lots(stock[item.pk], start)],
+        "lots": [
+            lot for item in ingredients if not book.passes_through(item.pk) for lot in _lots(stock[item.pk], start)
+        ],
         "commitments": _commitments(branch),
         "storage": _storage(branch),
         "pins": {str(pin.ingredient_id): str(pin.supplier_id) for pin in branch.pins.filter(ingredient__active=True)},
@@ -85,8 +91,18 @@ def _estimate_sales_up_to_a_count(branch: Branch, trade: Trade, start: date) -> 
         trading.part_days.append((counted_at, expected_portions(forecast, trading.sold_so_far, share)))
 
 
-def _recipe(book: RecipeBook, dish_id: int) -> dict[str, Decimal]:
-    return {str(ingredient_id): quantity for ingredient_id, quantity in sorted(book.current(dish_id).items())}
+def _recipe(book: RecipeBook, trade: Trade, dish_id: int) -> dict[str, Decimal]:
+    """The average portion: the recipe, with the modifiers at the rate that guests have lately asked for them."""
+    since = trade.branch.today() - MODIFIER_PERIOD
+    recent = [trading for day, trading in trade.days.items() if day >= since and trading.sales and trading.modifiers]
+    sold = sum((trading.sales.get(dish_id, 0) for trading in recent if trading.sales), Decimal(0))
+    rates: dict[tuple[int, int], Decimal] = defaultdict(Decimal)
+    for trading in recent if sold else ():
+        for pair, count in trading.modifiers.items():
+            if pair[0] == dish_id:
+                rates[pair] += count / sold
+    used = book.usage({dish_id: Decimal(1)}, LATEST, rates)
+    return {str(pk): quantity.quantize(FINEST, ROUND_DOWN) for pk, quantity in sorted(used.items()) if quantity > 0}
 
 
 def _offer(offer: Offer) -> frozen.Offer:

@@ -13,6 +13,7 @@ from planning.branches.models import Branch, Change, User
 from planning.branches.wording import amount, short_day
 from planning.catalogue.models import Ingredient, Offer, Supplier
 from planning.orders.models import Packs, PurchaseOrder
+from planning.plans.notice_models import MailedNotice as MailedNotice
 
 
 def _percent(name: str, default: int, help_text: str) -> "models.PositiveSmallIntegerField[int, int]":

@@ -11,10 +11,12 @@ from planning.branches.wording import some_of
 from planning.ledger.journal import Draft, append
 from planning.ledger.models import Fact, Kind
 
-# Orders and credits rest on the first two.
+# Orders, credits and the other branch rest on these.
 FINAL = {
     Kind.RECEIPT: "A delivery cannot be taken back here. Record a return or a stock correction.",
     Kind.RETURN: "A return cannot be taken back. Record a stock correction.",
+    Kind.TRANSFER_OUT: "A transfer cannot be taken back. Have the other branch send it back.",
+    Kind.TRANSFER_IN: "A transfer cannot be taken back. Record a stock correction.",
     Kind.RETRACTION: "That entry already takes another back. Enter the original again.",
 }
 ABOUT_DEMAND = {Kind.PROMOTION, Kind.EVENT, Kind.BOOKING, Kind.CLOSED}

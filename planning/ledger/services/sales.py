@@ -11,17 +11,29 @@ from planning.branches.errors import RefusedError
 from planning.branches.models import Branch, User
 from planning.branches.revisions import acting
 from planning.branches.wording import plain, short_day, some_of
-from planning.catalogue.models import Dish
+from planning.catalogue.models import Dish, Modifier
 from planning.ledger.demand import demand_snapshot, expected_portions
 from planning.ledger.journal import Draft, append
 from planning.ledger.models import Fact, Kind
 from planning.ledger.trade import Trade
 
 Portions = Mapping[Dish, Decimal]
+Modifiers = Mapping[tuple[Dish, Modifier], Decimal]
 
 
-def record_sales(*, actor: User, branch: Branch, days: Mapping[date, Portions], key: str, note: str = "") -> list[Fact]:
-    """Closing figures, a fact for each business day. A dish's figure replaces any earlier one for that day."""
+def record_sales(
+    *,
+    actor: User,
+    branch: Branch,
+    days: Mapping[date, Portions],
+    key: str,
+    modifiers: Mapping[date, Modifiers] | None = None,
+    note: str = "",
+) -> list[Fact]:
+    """Closing figures, a fact for each business day.
+
+    The figure of a dish, or of a modifier on a dish, replaces any earlier one for that day, and the others stay.
+    """
     with acting(actor, branch, Right.RECORD):
         if not any(days.values()):
             raise RefusedError("Enter the portions sold of at least one dish.")
@@ -29,7 +41,15 @@ def record_sales(*, actor: User, branch: Branch, days: Mapping[date, Portions], 
         if last > branch.today():
             raise RefusedError(f"{short_day(last)} {last.year} is still to come, so it has no sales yet.")
         drafts = [
-            Draft(kind=Kind.SALES, key=f"{key}/{day}", at=_closing(branch, day), day=day, portions=sold, note=note)
+            Draft(
+                kind=Kind.SALES,
+                key=f"{key}/{day}",
+                at=_closing(branch, day),
+                day=day,
+                portions=sold,
+                modifiers=(modifiers or {}).get(day, {}),
+                note=note,
+            )
             for day, sold in sorted(days.items())
         ]
         period = short_day(first) if first == last else f"{len(days)} days to {short_day(last)}"
@@ -38,13 +58,20 @@ def record_sales(*, actor: User, branch: Branch, days: Mapping[date, Portions], 
 
 
 def record_sales_so_far(
-    *, actor: User, branch: Branch, portions: Portions, key: str, at: datetime | None = None, note: str = ""
+    *,
+    actor: User,
+    branch: Branch,
+    portions: Portions,
+    key: str,
+    modifiers: Modifiers | None = None,
+    at: datetime | None = None,
+    note: str = "",
 ) -> Fact:
     """Running totals since the business day began. The closing figure replaces them."""
     with acting(actor, branch, Right.RECORD):
         if not portions:
             raise RefusedError("Enter the portions sold of at least one dish.")
-        draft = Draft(kind=Kind.PART_DAY, key=key, at=at, portions=portions, note=note)
+        draft = Draft(kind=Kind.PART_DAY, key=key, at=at, portions=portions, modifiers=modifiers or {}, note=note)
         summary = f"{plain(sum(portions.values()))} portions sold by {branch.local(at or branch.now()):%H:%M}"
         return append(branch, [draft], actor=actor, trigger=Trigger.SALES, summary=summary)[0]
 

@@ -1,0 +1,130 @@
+"""Converting between units. A conversion that nobody has given is asked for, and never taken as 1."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from typing import TYPE_CHECKING, Self
+
+from planning.branches.errors import RefusedError
+from planning.branches.fields import to_quantity
+
+if TYPE_CHECKING:
+    from pint import UnitRegistry
+
+    from planning.catalogue.models import Ingredient
+
+MASS, VOLUME, COUNT = "g", "ml", "each"
+
+# Only these spellings reach pint, which would read "ct" as carats and "cs" as centiseconds.
+SPELLINGS = {
+    "milligram": "mg|milligram",
+    "gram": "g|gr|gm|grm|gram|gramme",
+    "kilogram": "kg|kilo|kilogram|kilogramme",
+    "ounce": "oz|z|ounce",
+    "pound": "lb|#|pound",
+    "milliliter": "ml|cc|millilitre|milliliter",
+    "centiliter": "cl|centilitre|centiliter",
+    "deciliter": "dl|decilitre|deciliter",
+    "liter": "l|lt|ltr|litre|liter",
+    "teaspoon": "tsp|teaspoon",
+    "tablespoon": "tbsp|tbl|tablespoon",
+    "fluid_ounce": "fl oz|floz|foz|fz|fluid ounce|us fl oz",
+    "cup": "cup|us cup",
+    "pint": "pt|pint|us pint",
+    "quart": "qt|quart|us quart",
+    "gallon": "ga|gal|gallon|us gallon",
+    "imperial_fluid_ounce": "uk fl oz|imperial fl oz",
+    "imperial_pint": "uk pint|uk pt|imperial pint",
+    "imperial_gallon": "uk gallon|uk gal|imperial gallon",
+}
+MEASURES = {spelling: name for name, spellings in SPELLINGS.items() for spelling in spellings.split("|")}
+COUNTS = dict.fromkeys(("each", "ea", "pc", "piece", "ct", "count", "unit"), 1) | dict.fromkeys(
+    ("dz", "doz", "dozen"), 12
+)
+SHORT_FORMS = {"cs": "case", "bx": "box", "btl": "bottle", "pk": "pack", "pkt": "pack", "cn": "can", "loave": "loaf"}
+
+
+class MissingConversionError(RefusedError):
+    def __init__(self, ingredient: "Ingredient", unit: str) -> None:
+        self.ingredient, self.unit = ingredient, unit
+        kinds = {Unit.named(unit).base, Unit.named(ingredient.unit).base}
+        remedy = "Give its density" if kinds == {MASS, VOLUME} else f"Add “{unit}” to its units"
+        super().__init__(f"How many {ingredient.unit} of {ingredient} is 1 {unit}? {remedy}.")
+
+
+@dataclass(frozen=True)
+class Unit:
+    name: str
+    base: str
+    """Grams, millilitres or pieces; or its own name, for a unit such as a ladle."""
+    size: Fraction
+
+    @classmethod
+    def named(cls, text: str) -> Self:
+        name = _singular(" ".join(text.casefold().replace(". ", " ").strip(". ").split()))
+        if name in COUNTS:
+            return cls(COUNT if COUNTS[name] == 1 else "dozen", COUNT, Fraction(COUNTS[name]))
+        if name in MEASURES:
+            return cls(MEASURES[name], *_measure(MEASURES[name]))
+        return cls(SHORT_FORMS.get(name, name), SHORT_FORMS.get(name, name), Fraction(1))
+
+
+def convert(quantity: Decimal, unit: str, ingredient: "Ingredient") -> Decimal:
+    """The quantity in the ingredient's own unit. An empty `unit` is that unit."""
+    exact = Fraction(quantity) * _factor(unit.strip() or ingredient.unit, ingredient)
+    return to_quantity(Decimal(exact.numerator) / exact.denominator)
+
+
+def kitchen_units(ingredient: "Ingredient") -> dict[str, tuple[Decimal, str]]:
+    """Its own named units, and the names of its packs where every pack of that name is the same size."""
+    if not ingredient.pk:
+        return {}
+    sizes = defaultdict(set)
+    for offer in ingredient.offers.all():
+        if (pack := Unit.named(offer.pack_name)).name and pack.base == pack.name != COUNT:
+            sizes[pack.name].add(offer.pack_size)
+    packs = {name: (found.pop(), ingredient.unit) for name, found in sizes.items() if len(found) == 1}
+    return packs | {Unit.named(own.name).name: (own.quantity, own.unit) for own in ingredient.units.all()}
+
+
+def _factor(unit: str, ingredient: "Ingredient") -> Fraction:
+    source, target = Unit.named(unit), Unit.named(ingredient.unit)
+    if source.base == target.base:
+        return source.size / target.size
+    # Each link says that one `unit` is so many of another. A cup weighed in this kitchen outranks the density.
+    links = [(Unit.named(name), Fraction(n), Unit.named(of)) for name, (n, of) in kitchen_units(ingredient).items()]
+    links.sort(key=lambda link: link[0] != source)
+    if ingredient.density:
+        links.append((Unit.named(VOLUME), Fraction(ingredient.density), Unit.named(MASS)))
+    worth = {target.base: 1 / target.size}
+    for _ in links:
+        for one, so_many, other in links:
+            if other.base in worth:
+                worth.setdefault(one.base, so_many * other.size * worth[other.base] / one.size)
+            if one.base in worth:
+                worth.setdefault(other.base, one.size * worth[one.base] / (so_many * other.size))
+    if source.base not in worth:
+        raise MissingConversionError(ingredient, unit)
+    return source.size * worth[source.base]
+
+
+def _singular(name: str) -> str:
+    if name in SHORT_FORMS or name in MEASURES or not name.endswith("s") or name.endswith("ss"):
+        return name
+    return name[:-2] if name.endswith(("ches", "shes", "xes", "sses")) else name[:-1]
+
+
+@cache
+def _measure(name: str) -> tuple[str, Fraction]:
+    one = _registry().Quantity(1, name)
+    base = MASS if one.check("[mass]") else VOLUME
+    return base, Fraction(one.to(base).magnitude)
+
+
+@cache
+def _registry() -> "UnitRegistry[Fraction]":
+    from pint import UnitRegistry  # slow to load, and most commands convert nothing
+
+    return UnitRegistry(non_int_type=Fraction)

@@ -1,0 +1,80 @@
+"""Moving stock between branches. It is sent, then received, and keeps its cost and its date."""
+
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+
+from agents.triggers import Trigger
+from planning.branches.access import Right
+from planning.branches.errors import ConflictError, RefusedError
+from planning.branches.fields import to_money
+from planning.branches.models import Branch, User
+from planning.branches.revisions import acting
+from planning.branches.wording import amount, some_of
+from planning.catalogue.costing import Costs
+from planning.catalogue.models import Ingredient
+from planning.ledger.journal import Draft, Item, append
+from planning.ledger.lots import ZERO
+from planning.ledger.models import Kind, StockLine, Transfer, TransferArrival
+from planning.ledger.stock import stock_of
+
+
+def send_transfer(
+    *,
+    actor: User,
+    branch: Branch,
+    destination: Branch,
+    quantities: Mapping[Ingredient, Decimal],
+    key: str,
+    note: str = "",
+) -> Transfer:
+    """The lots that expire first go. No more can leave than the books hold."""
+    with acting(actor, branch, Right.RECORD):
+        if repeated := Transfer.objects.filter(sent__branch=branch, sent__key=key).first():
+            return repeated
+        if destination == branch:
+            raise RefusedError("Choose another branch to send it to.")
+        items = list(_pick(branch, [Item(ingredient, quantity) for ingredient, quantity in quantities.items()]))
+        if not items:
+            raise RefusedError("Enter a quantity for at least one ingredient.")
+        draft = Draft(kind=Kind.TRANSFER_OUT, key=key, items=items, note=note)
+        summary = f"Sent to {destination}: {some_of(items)}"
+        [fact] = append(branch, [draft], actor=actor, trigger=Trigger.CORRECTION, summary=summary)
+        return Transfer.objects.create(sent=fact, destination=destination)
+
+
+def receive_transfer(
+    *, actor: User, transfer: Transfer, arrived: Mapping[int, Decimal] | None = None
+) -> TransferArrival:
+    """`arrived` is by the sent line's id, and a line left out came whole. What is missing is a transfer loss."""
+    branch, lines = transfer.destination, list(transfer.sent.stock_lines.select_related("ingredient"))
+    with acting(actor, branch, Right.RECORD):
+        items = [_arrived(line, (arrived or {}).get(line.pk, line.quantity)) for line in lines]
+        draft = Draft(kind=Kind.TRANSFER_IN, key=f"transfer/{transfer.pk}", items=[i for i in items if i.quantity])
+        if earlier := TransferArrival.objects.filter(transfer=transfer).first():
+            if earlier.received.digest != draft.digest():
+                raise ConflictError(f"{earlier.received.author} has already received this transfer.")
+            return earlier
+        summary = f"Received from {transfer.sent.branch}: {some_of(draft.items) or 'nothing'}"
+        [fact] = append(branch, [draft], actor=actor, trigger=Trigger.DELIVERY, summary=summary)
+        loss = sum((line.cost or ZERO for line in lines), ZERO) - sum((item.cost or ZERO for item in items), ZERO)
+        return TransferArrival.objects.create(transfer=transfer, received=fact, loss=loss)
+
+
+def _pick(branch: Branch, wanted: list[Item]) -> Iterator[Item]:
+    stock, costs = stock_of(branch), Costs.load()
+    for item in wanted:
+        ingredient, holding = item.ingredient, stock[item.ingredient.pk].holding
+        if not 0 <= item.quantity <= max(ZERO, holding.total):
+            held = amount(max(ZERO, holding.total), ingredient.unit)
+            raise RefusedError(f"Only {held} of {ingredient} is on the books. If there is more, count it first.")
+        for lot in holding.use(item.quantity, branch.today()):
+            unit_cost = costs.of_unit(ingredient.pk) if lot.unit_cost is None else lot.unit_cost
+            cost = None if unit_cost is None else to_money(unit_cost * lot.quantity)
+            yield Item(ingredient, lot.quantity, lot.use_by, cost, lot.date_estimated)
+
+
+def _arrived(line: StockLine, quantity: Decimal) -> Item:
+    if not quantity.is_finite() or not 0 <= quantity <= line.quantity:
+        raise RefusedError(f"{line} was sent, so from nothing up to that much can arrive.")
+    cost = None if line.cost is None else to_money(line.cost * quantity / line.quantity)
+    return Item(line.ingredient, quantity, line.use_by, cost, line.date_estimated)
