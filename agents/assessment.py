@@ -1,5 +1,8 @@
 """One assessment, from its frozen case to its result."""
 
+from collections import Counter
+from datetime import date
+
 from agents.contracts import Candidate, Case, Result, Route
 from agents.triggers import Trigger
 from engine.answer import Answer, Outcome
@@ -8,6 +11,7 @@ from engine.materiality import weigh
 from engine.materiality.contract import Materiality
 from engine.planner import plan
 from engine.rescue import cover_gap
+from engine.snapshot import Snapshot
 
 ABOUT_SENT_ORDERS = {Trigger.ORDER_FELL_SHORT, Trigger.ORDER_PLACED, Trigger.DELIVERY}
 
@@ -47,8 +51,30 @@ def _buys_soon(case: Case) -> bool:
 
 def _rescue(case: Case) -> Answer:
     """Where nobody can fill the gap, the ordinary plan says what runs out and keeps the rest of the buying going."""
-    answer = cover_gap(case.snapshot, sorted(case.fell_short))
+    answer = cover_gap(case.snapshot, sorted(case.fell_short), due=_last_day_let_down(case))
     return plan(case.snapshot) if answer.outcome is Outcome.ESCALATE else answer
+
+
+def _last_day_let_down(case: Case) -> date | None:
+    """The last day on which less now arrives than the plan assumed."""
+    assert case.assumed
+    lost = _arrivals(case.assumed) - _arrivals(case.snapshot)
+    return max((day for ingredient, day in lost if ingredient in case.fell_short), default=None)
+
+
+def _arrivals(snapshot: Snapshot) -> Counter[tuple[str, date]]:
+    """In millionths of each ingredient's unit."""
+    offers = {offer.id: offer for offer in snapshot.offers}
+    coming = [(due.ingredient, due.arrives, due.quantity) for due in snapshot.commitments]
+    coming += [
+        (offers[line.offer].ingredient, line.arrives, line.packs * offers[line.offer].pack_size)
+        for line in snapshot.current_plan
+        if line.offer in offers
+    ]
+    arrivals: Counter[tuple[str, date]] = Counter()
+    for ingredient, day, quantity in coming:
+        arrivals[ingredient, day] += int(quantity * 10**6)
+    return arrivals
 
 
 def _result(case: Case, route: Route, materiality: Materiality | None, answer: Answer) -> Result:

@@ -15,7 +15,7 @@ from planning.plans.models import Execution
 from planning.plans.publishing import publish
 from planning.plans.selectors import confirmation_of, waiting_changes
 from planning.plans.services.steering import request_plan
-from tests.kitchen import MON, TUE, StirFry, dec
+from tests.kitchen import MON, THU, TUE, WED, StirFry, dec
 
 pytestmark = pytest.mark.django_db
 
@@ -139,6 +139,17 @@ class TestAShortDelivery:
         cancel_order(actor=kitchen.manager, order=kitchen.order, reason="The van broke down.")
         assert kitchen.assess().route == "rescue"
         assert kitchen.lines() == [(kitchen.market, 10, MON)]
+
+
+def test_a_cancelled_order_is_covered_though_another_comes_before_it():
+    kitchen = StirFry(in_stock=10, days=4)
+    kitchen.expect({kitchen.stir_fry: 50}, TUE, WED, THU)
+    kitchen.arrange(kitchen.kilo, 20, TUE)
+    thursday = kitchen.arrange(kitchen.kilo, 10, THU)
+    kitchen.plan()
+    cancel_order(actor=kitchen.manager, order=thursday, reason="")
+    assert kitchen.assess().route == "rescue"
+    assert kitchen.lines() == [(kitchen.kilo, 10, THU)]
 
 
 class TestARunInFlight:
