@@ -1,3 +1,3 @@
-from django.urls import URLPattern
+from restock.web.plans import history, lines, plan, today
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [*today.urlpatterns, *plan.urlpatterns, *lines.urlpatterns, *history.urlpatterns]

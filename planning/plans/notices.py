@@ -1,0 +1,140 @@
+"""What a manager has to act on soon: listed on Today, and mailed to each manager once."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.utils.text import Truncator
+
+from planning.branches.access import Right, people_with
+from planning.branches.models import DAY, Branch, User
+from planning.branches.revisions import locked
+from planning.branches.wording import money, short_day, some_of
+from planning.orders.models import UNSENT, Status
+from planning.orders.selectors import orders_of
+from planning.plans.notice_models import MailedNotice
+from planning.plans.selectors import policy_of
+from planning.plans.situation import Situation, Standing
+
+# The least time between two mails to one person. A claim this old with no result belonged to a worker that died.
+QUIET = timedelta(minutes=5)
+# Someone who has only just approved an order is about to send it.
+TIME_TO_SEND = timedelta(minutes=3)
+LONGEST_SUBJECT = 120
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Notice:
+    kind: Literal["approval", "unsent", "escalation", "running_out"]
+    about: str
+    """Names the matter and never the version, so that replanning does not mail it again."""
+    headline: str
+    detail: str
+    deadline: datetime | None = None
+    order_number: int | None = None
+    mail_from: datetime | None = None
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}/{self.about}"
+
+
+def notices_of(situation: Situation) -> list[Notice]:
+    branch, plan = situation.branch, situation.plan
+    near = branch.now() + timedelta(minutes=policy_of(branch).minutes_before_cutoff)
+    return [
+        *_escalation(situation),
+        *(_approvals(branch, plan, near) if plan else ()),
+        *_unsent_orders(branch, near),
+        *(_dishes_running_out(branch, plan) if plan and not situation.escalation else ()),
+    ]
+
+
+def _escalation(situation: Situation) -> Iterator[Notice]:
+    if found := situation.escalation:
+        about = f"{found.result.reason}/{situation.branch.business_day(found.run.started_at)}"
+        yield Notice("escalation", about, "No plan could be made", found.result.message)
+
+
+def _approvals(branch: Branch, plan: Standing, near: datetime) -> Iterator[Notice]:
+    for due in plan.awaiting:
+        if branch.now() <= due.order_by <= near:
+            headline = f"Approve {due.supplier}'s order by {branch.local(due.order_by):%H:%M}"
+            detail = f"{money(due.total, branch.currency)} for {short_day(due.arrives)} awaits approval."
+            yield Notice("approval", f"{due.supplier_id}/{due.arrives}", headline, detail, due.order_by)
+
+
+def _unsent_orders(branch: Branch, near: datetime) -> Iterator[Notice]:
+    unsure = (*UNSENT, Status.SENDING)
+    for order in orders_of(branch).filter(status__in=unsure, order_by__range=(branch.now(), near)).order_by("order_by"):
+        assert order.order_by
+        act = "Ask whether {} has order {}" if order.status == Status.SENDING else "Send {} order {}"
+        yield Notice(
+            "unsent",
+            str(order.pk),
+            f"{act.format(order.supplier, order.number)} by {branch.local(order.order_by):%H:%M}",
+            f"{order.get_status_display()}. {money(order.total, branch.currency)} for {short_day(order.arrives)}.",
+            deadline=order.order_by,
+            order_number=order.number,
+            mail_from=order.created_at + TIME_TO_SEND,
+        )
+
+
+def _dishes_running_out(branch: Branch, plan: Standing) -> Iterator[Notice]:
+    """Today or tomorrow. Where the planner chose to let a little go short, there is nothing to do."""
+    soon = [gap for gap in plan.gaps if gap.days[0] <= branch.today() + DAY and gap.cause != "not_worth_it"]
+    for dish in {dish.id: dish for gap in soon for dish in gap.dishes}.values():
+        gaps = [gap for gap in soon if dish in gap.dishes]
+        day, lacking = gaps[0].days[0], some_of(dict.fromkeys(gap.ingredient.label for gap in gaps))
+        detail = f"No order can bring enough {lacking} in time. Buy some elsewhere, or take the dish off."
+        yield Notice("running_out", f"{dish.id}/{day}", f"{dish.label} runs out on {short_day(day)}", detail)
+
+
+def send_notices(branch: Branch) -> None:
+    """One mail to each manager, with all that is new to them. What a server did not take is tried at the next call."""
+    if not settings.MAIL_CONFIGURED:
+        return
+    now = branch.now()
+    notices = [notice for notice in notices_of(Situation(branch)) if (notice.mail_from or now) <= now]
+    if not notices:
+        return
+    for person in people_with(branch, Right.MANAGE).exclude(email=""):
+        if fresh := _claim(branch, person, notices):
+            claims = branch.mailed_notices.filter(recipient=person, key__in=[notice.key for notice in fresh])
+            try:
+                _mail(branch, person, fresh)
+            except (OSError, ValueError) as error:
+                logger.warning("The notices for %s could not be mailed, and will be tried again: %s", person, error)
+                claims.delete()
+            else:
+                claims.update(sent_at=branch.now())
+
+
+def _claim(branch: Branch, person: User, notices: list[Notice]) -> list[Notice]:
+    """Under the lock, so that two workers never mail the same notice."""
+    with locked(branch):
+        now, theirs = branch.now(), branch.mailed_notices.filter(recipient=person)
+        if theirs.filter(claimed_at__gt=now - QUIET).exists():
+            return []
+        theirs.filter(sent_at=None).delete()
+        by_key = {notice.key: notice for notice in notices}
+        mailed = set(theirs.filter(key__in=by_key).values_list("key", flat=True))
+        fresh = [notice for key, notice in by_key.items() if key not in mailed]
+        MailedNotice.objects.bulk_create(
+            MailedNotice(branch=branch, recipient=person, key=notice.key, claimed_at=now) for notice in fresh
+        )
+        return fresh
+
+
+def _mail(branch: Branch, person: User, notices: list[Notice]) -> None:
+    more = f" (and {len(notices) - 1} more)" if len(notices) > 1 else ""
+    # A name may hold a line break, which must not reach a header.
+    subject = Truncator(" ".join(f"{branch}: {notices[0].headline}".split())).chars(LONGEST_SUBJECT) + more
+    paragraphs = [f"{notice.headline}\n{notice.detail}" for notice in notices]
+    send_mail(subject, "\n\n".join([*paragraphs, f"Open ReStock: {settings.BASE_URL}/\n"]), None, [person.email])

@@ -1,0 +1,134 @@
+"""Where a branch's planning stands, for whoever has to tell a person. Each part is read once, when first wanted."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+from itertools import groupby
+
+from agents.contracts import Candidate
+from engine.answer import Outcome, Unplanned
+from engine.snapshot import Dish, Ingredient, Snapshot
+from planning.branches.models import Branch, Change
+from planning.plans.archive import load_without_sales
+from planning.plans.models import Assessment, Confirmation, Decision, Execution, PlanDelivery, PlanVersion
+from planning.plans.selectors import (
+    awaiting_approval,
+    confirmation_of,
+    deliveries_of,
+    last_finished,
+    newest_version,
+    waiting_changes,
+)
+
+
+@dataclass(frozen=True)
+class Gap:
+    """One ingredient's shortfalls with one cause."""
+
+    ingredient: Ingredient
+    cause: str
+    days: list[date]
+    quantity: Decimal
+    dishes: list[Dish]
+
+
+class Workings:
+    """What one run concluded, with the names that its snapshot gives to the ids."""
+
+    def __init__(self, run: Assessment) -> None:
+        assert run.result
+        assert run.snapshot
+        self.run, self.result = run, run.result
+        self.snapshot: Snapshot = load_without_sales(run.snapshot)
+        self.ingredients = {item.id: item for item in self.snapshot.ingredients}
+        self.dishes = {dish.id: dish for dish in self.snapshot.dishes}
+        self.suppliers = {supplier.id: supplier for supplier in self.snapshot.suppliers}
+
+    @property
+    def candidate(self) -> Candidate:
+        assert self.result.candidate
+        return self.result.candidate
+
+    @property
+    def unplanned(self) -> list[tuple[Ingredient, Unplanned]]:
+        return [(self.ingredients[item.ingredient], item) for item in (self.result.candidate or self.result).unplanned]
+
+    def gaps(self, since: date) -> list[Gap]:
+        """Soonest first."""
+        ahead = [short for short in self.candidate.shortfalls if short.day >= since]
+        ahead.sort(key=lambda short: (short.ingredient, short.cause, short.day))
+        gaps = []
+        for (ingredient, cause), group in groupby(ahead, key=lambda short: (short.ingredient, short.cause)):
+            shorts = list(group)
+            dishes = [self.dishes[dish] for dish in dict.fromkeys(dish for short in shorts for dish in short.dishes)]
+            quantity = sum((short.quantity for short in shorts), Decimal(0))
+            gaps.append(Gap(self.ingredients[ingredient], cause, [short.day for short in shorts], quantity, dishes))
+        return sorted(gaps, key=lambda gap: gap.days[0])
+
+
+class Standing:
+    """One version, with the figures that it was last confirmed on and what has been decided about it."""
+
+    def __init__(self, version: PlanVersion) -> None:
+        self.version = version
+
+    @cached_property
+    def confirmation(self) -> Confirmation:
+        return confirmation_of(self.version)
+
+    @cached_property
+    def workings(self) -> Workings:
+        return Workings(self.confirmation.basis)
+
+    @cached_property
+    def deliveries(self) -> list[PlanDelivery]:
+        return list(deliveries_of(self.version))
+
+    @cached_property
+    def awaiting(self) -> list[PlanDelivery]:
+        return awaiting_approval(self.version)
+
+    @property
+    def awaiting_total(self) -> Decimal:
+        return sum((delivery.total for delivery in self.awaiting), Decimal(0))
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        return list(self.version.decisions.select_related("actor"))
+
+    @property
+    def rejection(self) -> Decision | None:
+        return next((decision for decision in self.decisions if not decision.approved), None)
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        return self.workings.gaps(self.version.branch.today())
+
+
+class Situation:
+    def __init__(self, branch: Branch) -> None:
+        self.branch = branch
+        # The queue is read before the version, so a run that ends in between looks unfinished rather than fruitless.
+        self.waiting: list[Change] = list(waiting_changes(branch))
+        self.last_run = last_finished(branch)
+        version = newest_version(branch)
+        self.plan = Standing(version) if version else None
+
+    @property
+    def failure(self) -> Assessment | None:
+        return self.last_run if self.last_run and self.last_run.status == Execution.FAILED else None
+
+    @cached_property
+    def escalation(self) -> Workings | None:
+        """The last run, if it found no plan and no version has been found to stand since."""
+        if not self.last_run or self.last_run.outcome != Outcome.ESCALATE:
+            return None
+        outlived = self.plan and self.plan.confirmation.revision > self.last_run.revision
+        return None if outlived else Workings(self.last_run)
+
+    @property
+    def kept_by(self) -> Assessment | None:
+        """The last run, if it left the plan as it was."""
+        kept = self.last_run and self.last_run.outcome == Outcome.KEEP_CURRENT_PLAN
+        return self.last_run if kept and self.plan and not hasattr(self.last_run, "version") else None

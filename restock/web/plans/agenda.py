@@ -1,0 +1,137 @@
+"""What Today lists. Each part is read when its template first asks for it."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from decimal import Decimal
+from functools import cached_property
+
+from engine.answer import Unplanned
+from engine.explanation.contract import StockDay
+from engine.snapshot import Ingredient
+from planning.branches.models import DAY, Branch
+from planning.catalogue.models import Dish
+from planning.ledger.lots import Lot
+from planning.ledger.stock import Stock, stock_of
+from planning.orders.models import UNSENT, Credit, PurchaseOrder, Status
+from planning.orders.selectors import commitments, open_credits, orders_of
+from planning.plans.models import PlanDelivery
+from planning.plans.notices import Notice, notices_of
+from planning.plans.schedule import Cutoff, next_cutoffs
+from planning.plans.situation import Situation
+from restock.web.plans.pulse import pulse
+
+LOOK_AHEAD = timedelta(days=3)
+
+
+@dataclass(frozen=True)
+class Expected:
+    order: PurchaseOrder
+    due: date
+    goods: list[str]
+
+
+@dataclass(frozen=True)
+class RunningOut:
+    ingredient: Ingredient
+    day: date
+    refill: PlanDelivery
+
+
+class Agenda:
+    def __init__(self, branch: Branch) -> None:
+        self.branch, self.today = branch, branch.today()
+        self.pulse = pulse(branch)
+        self.situation = Situation(branch)
+        self.plan = self.situation.plan
+
+    @property
+    def is_empty(self) -> bool:
+        """The restaurant has not been set up."""
+        return not self._stock
+
+    @cached_property
+    def notices(self) -> list[Notice]:
+        return notices_of(self.situation)
+
+    @cached_property
+    def cutoffs(self) -> list[Cutoff]:
+        return next_cutoffs(self.branch)
+
+    @cached_property
+    def unsent(self) -> list[PurchaseOrder]:
+        return list(orders_of(self.branch).filter(status__in=(*UNSENT, Status.SENDING)).order_by("order_by", "number"))
+
+    @cached_property
+    def expected(self) -> list[Expected]:
+        """Late, or due today."""
+        found: dict[int, Expected] = {}
+        for line in commitments(self.branch).filter(due__lte=self.today):
+            found.setdefault(line.order_id, Expected(line.order, line.due, [])).goods.append(line.ingredient.name)
+        return list(found.values())
+
+    @cached_property
+    def running_out(self) -> list[RunningOut]:
+        """What lasts the next few days only if a delivery that has not been sent yet comes."""
+        if not self.plan:
+            return []
+        unsent = [due for due in self.plan.deliveries if not due.order or due.order.status in UNSENT]
+        latest_first = sorted(unsent, key=lambda due: due.arrives, reverse=True)
+        refills = {str(line.ingredient_id): due for due in latest_first for line in due.lines.all()}
+        workings = self.plan.workings
+        found = [
+            RunningOut(workings.ingredients[item], day, refills[item])
+            for item, days in workings.candidate.explanation.stock.items()
+            if item in refills and (day := _needs_the_plan(days, refills[item].arrives))
+        ]
+        return sorted((item for item in found if item.day <= self.today + LOOK_AHEAD), key=lambda item: item.day)
+
+    @cached_property
+    def past_date(self) -> list[tuple[Stock, Lot]]:
+        return [(stock, lot) for stock, lot in self._lots if lot.use_by < self.today]
+
+    @cached_property
+    def use_first(self) -> list[tuple[Stock, Lot]]:
+        return [(stock, lot) for stock, lot in self._lots if self.today <= lot.use_by <= self.today + DAY]
+
+    @cached_property
+    def credits(self) -> list[Credit]:
+        return open_credits(self.branch)
+
+    @cached_property
+    def missing_days(self) -> list[date]:
+        """Those whose sales some stock figure is waiting for."""
+        return sorted({day for stock in self._stock for day in stock.missing_days})
+
+    @cached_property
+    def to_count(self) -> list[Stock]:
+        """Never counted or below zero, and then those that missing sales have made unknown."""
+        doubtful = [stock for stock in self._stock if stock.quantity is None or stock.quantity < 0]
+        return sorted(doubtful, key=lambda stock: bool(stock.missing_days))
+
+    @property
+    def without_demand(self) -> list[tuple[Ingredient, Unplanned]]:
+        workings = self.situation.escalation or (self.plan.workings if self.plan else None)
+        return [pair for pair in workings.unplanned if pair[1].cause == "unknown_demand"] if workings else []
+
+    @cached_property
+    def menu(self) -> list[Dish]:
+        return list(Dish.objects.filter(active=True))
+
+    @cached_property
+    def _stock(self) -> list[Stock]:
+        return [stock for stock in stock_of(self.branch).values() if stock.ingredient.active]
+
+    @cached_property
+    def _lots(self) -> list[tuple[Stock, Lot]]:
+        lots = ((stock, lot) for stock in self._stock if stock.quantity is not None for lot in stock.lots)
+        return sorted(lots, key=lambda pair: pair[1].use_by)
+
+
+def _needs_the_plan(days: tuple[StockDay, ...], refill: date) -> date | None:
+    """The first day that would go short without what the plan proposes from `refill` on."""
+    carried = Decimal(0)
+    for day in days:
+        if day.day >= refill and day.need and carried + day.proposed > day.left_proposed:
+            return day.day
+        carried = day.left_proposed
+    return None

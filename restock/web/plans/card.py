@@ -1,0 +1,137 @@
+"""The plan card: what it shows, and what it remembers between one request and the next."""
+
+from collections.abc import Collection
+from decimal import Decimal
+from functools import cached_property
+from hashlib import sha256
+from http import HTTPStatus
+from typing import Self
+from urllib.parse import urlencode
+
+from django.core.exceptions import BadRequest
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import render
+from pydantic import BaseModel, NonNegativeInt, ValidationError
+
+from planning.branches.models import Branch
+from planning.plans.models import LineEdit, Pin
+from planning.plans.situation import Situation
+from restock.web.plans.differences import Differences, differences_to
+from restock.web.plans.pulse import pulse
+from restock.web.plans.sheet import Block, Sheet, total
+from restock.web.request import BranchRequest
+
+
+class Screen(BaseModel, frozen=True):
+    """What a browser is showing. It travels in the query string of the card's own requests."""
+
+    pulse: str = ""
+    body: str = ""
+    """A digest of all that the card shows below its status."""
+    version: NonNegativeInt = 0
+    offered: str = ""
+    """The ids of the firm deliveries that the button offers to approve."""
+    since: NonNegativeInt = 0
+    """The version that differences are measured from."""
+    waits_for: NonNegativeInt = 0
+    """The id of a change whose result the reader has asked for, and which is swapped in unasked."""
+    refused: bool = False
+    """An approval of version `since` was refused."""
+
+    @classmethod
+    def read(cls, query: QueryDict) -> Self:
+        try:
+            return cls.model_validate(query.dict())
+        except ValidationError as error:
+            raise BadRequest(str(error)) from error
+
+    @property
+    def query(self) -> str:
+        return urlencode(self.model_dump(exclude_defaults=True))
+
+
+def ids(query: QueryDict, name: str) -> set[int]:
+    try:
+        return set(map(int, query.getlist(name)))
+    except ValueError as error:
+        raise BadRequest(f"{name} takes whole numbers") from error
+
+
+class Card:
+    def __init__(self, branch: Branch, asked: Screen, *, early: Collection[int] = (), follow: bool = False) -> None:
+        """`follow` waits for the result of all that is in the queue now."""
+        self.branch, self.asked, self.early = branch, asked, early
+        self._pulse = pulse(branch)
+        self.situation = Situation(branch)
+        self.plan = self.situation.plan
+        waiting = [] if self.situation.failure else [change.pk for change in self.situation.waiting]
+        wanted = max(waiting, default=0) if follow else asked.waits_for
+        self.waits_for = wanted if any(pk <= wanted for pk in waiting) else 0
+
+    @cached_property
+    def sheet(self) -> Sheet | None:
+        return Sheet(self.plan) if self.plan else None
+
+    @cached_property
+    def differences(self) -> Differences | None:
+        return differences_to(self.plan.version, self.asked.since) if self.plan else None
+
+    @cached_property
+    def chosen(self) -> list[Block]:
+        """What the approve button stands for."""
+        if not self.plan or not self.sheet:
+            return []
+        wanted = {due.pk for due in self.plan.awaiting}
+        wanted |= {block.delivery.pk for block in self.sheet.outlook if block.open and block.delivery.pk in self.early}
+        return [block for block in self.sheet.blocks if block.delivery.pk in wanted]
+
+    @property
+    def chosen_total(self) -> Decimal:
+        return total(self.chosen)
+
+    @cached_property
+    def edits(self) -> list[LineEdit]:
+        edits = self.branch.line_edits.filter(arrives__gte=self.branch.today(), order=None)
+        return list(edits.select_related("offer__ingredient", "offer__supplier").order_by("arrives", "id"))
+
+    @cached_property
+    def pins(self) -> list[Pin]:
+        return list(self.branch.pins.select_related("ingredient", "supplier").order_by("ingredient__name"))
+
+    @property
+    def was_refused(self) -> bool:
+        """The reader tried to approve another version, and has not decided on this one."""
+        return self.asked.refused and bool(self.plan and not self.plan.decisions)
+
+    @cached_property
+    def screen(self) -> Screen:
+        """What the browser shows once it has this card."""
+        version = self.plan.version.number if self.plan else 0
+        awaiting = self.plan.awaiting if self.plan else []
+        states = [(block.state, block.firm) for block in self.sheet.blocks] if self.sheet else []
+        basis = self.plan and (self.plan.confirmation.basis_id, len(self.plan.decisions), len(self.plan.gaps))
+        idle = not self.plan and (bool(self.situation.waiting), self.situation.last_run)
+        shown = (version, basis, idle, states, self.waits_for, [str(rule) for rule in (*self.edits, *self.pins)])
+        return self.asked.model_copy(
+            update={
+                "pulse": self._pulse,
+                "body": sha256(repr(shown).encode()).hexdigest()[:12],
+                "version": version,
+                "offered": "" if self.waits_for else "-".join(str(due.pk) for due in awaiting),
+                "waits_for": self.waits_for,
+            }
+        )
+
+    @property
+    def must_hold(self) -> bool:
+        """Whether showing this card would change what the button under the reader's thumb approves."""
+        if not self.asked.offered and not self.early:
+            return False
+        offered = {*self.asked.offered.split("-"), *map(str, self.early)}
+        grown = any(str(block.delivery.pk) not in offered for block in self.chosen)
+        return not self.asked.waits_for and (grown or self.screen.version != self.asked.version)
+
+
+def show(request: BranchRequest, card: Card, *, status: HTTPStatus = HTTPStatus.OK, refusal: str = "") -> HttpResponse:
+    template = "plans/card/card.html" if request.htmx else "plans/plan.html"
+    return render(request, template, {"card": card, "screen": card.screen, "refusal": refusal}, status=status)

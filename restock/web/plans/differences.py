@@ -1,0 +1,119 @@
+"""What changed between two versions, prices and fees included, and what caused it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+
+from engine.difference import compare
+from engine.snapshot import Order
+from planning.branches.models import Change
+from planning.orders.models import NEVER_PLACED
+from planning.plans.models import PlanDelivery, PlanLine, PlanVersion
+from planning.plans.selectors import deliveries_of
+
+Place = tuple[str, date]
+"""An offer's id and the day of arrival."""
+
+
+@dataclass(frozen=True)
+class LineChange:
+    before: PlanLine | None
+    after: PlanLine | None
+
+    @property
+    def line(self) -> PlanLine:
+        line = self.after or self.before
+        assert line
+        return line
+
+
+@dataclass(frozen=True)
+class FeeChange:
+    delivery: PlanDelivery
+    before: Decimal
+    after: Decimal
+
+
+class Differences:
+    def __init__(self, before: PlanVersion, after: PlanVersion) -> None:
+        self.before, self.after = before, after
+        self._new = list(deliveries_of(after))
+        sent, old = self._sent_meanwhile(), list(deliveries_of(before))
+        self._old = [due for due in old if (due.supplier_id, due.arrives) not in sent]
+        self.sent = [due for due in old if due not in self._old]
+
+    @cached_property
+    def lines(self) -> list[LineChange]:
+        """Earliest delivery first."""
+        old, new = _places(self._old), _places(self._new)
+        difference = compare(_orders(old), _orders(new))
+        changes = [LineChange(_find(old, change.before), _find(new, change.after)) for change in difference.changes]
+        kept = ((old[order.offer, order.arrives], new[order.offer, order.arrives]) for order in difference.unchanged)
+        changes += [LineChange(was, now) for was, now in kept if _pack(was) != _pack(now)]
+        return sorted(changes, key=lambda change: change.line.delivery.arrives)
+
+    @cached_property
+    def fees(self) -> list[FeeChange]:
+        old = {(due.supplier_id, due.arrives): _fees(due) for due in self._old}
+        changes = (FeeChange(due, old.get((due.supplier_id, due.arrives), _fees(due)), _fees(due)) for due in self._new)
+        return [change for change in changes if change.before != change.after]
+
+    @property
+    def totals(self) -> tuple[Decimal, Decimal]:
+        """Before and after, with the outlook, and without what was sent in between."""
+        before, after = (sum((due.total for due in dues), Decimal(0)) for dues in (self._old, self._new))
+        return before, after
+
+    @cached_property
+    def causes(self) -> list[Change]:
+        """Newest first."""
+        numbers = (self.before.number + 1, self.after.number)
+        changes = Change.objects.filter(branch=self.after.branch_id, assessments__version__number__range=numbers)
+        return list(changes.distinct().order_by("-id"))
+
+    @property
+    def findings(self) -> list[str]:
+        result = self.after.assessment.result
+        return [f.message for f in result.materiality.findings if f.material] if result and result.materiality else []
+
+    def _sent_meanwhile(self) -> set[tuple[int, date]]:
+        """Those left the plan by becoming commitments, which is no change of mind."""
+        sent = (
+            PlanDelivery.objects.filter(
+                version__branch=self.after.branch_id,
+                version__number__range=(self.before.number, self.after.number - 1),
+                approval__order__attempts__isnull=False,
+            )
+            .exclude(approval__order__status__in=NEVER_PLACED)
+            .exclude(approval__order__in=[due.order for due in self._new if due.order])
+        )
+        return set(sent.values_list("supplier", "arrives"))
+
+
+def differences_to(version: PlanVersion, since: int | None = None) -> Differences | None:
+    """From version `since`, or else from the one before. None for a first version."""
+    number = since if since and since < version.number else version.number - 1
+    before = version.branch.versions.filter(number=number).first()
+    return Differences(before, version) if before else None
+
+
+def _places(deliveries: Iterable[PlanDelivery]) -> dict[Place, PlanLine]:
+    return {(str(line.offer_id), due.arrives): line for due in deliveries for line in due.lines.all()}
+
+
+def _orders(lines: dict[Place, PlanLine]) -> list[Order]:
+    return [Order(offer=offer, packs=int(line.packs), arrives=day) for (offer, day), line in lines.items()]
+
+
+def _find(lines: dict[Place, PlanLine], order: Order | None) -> PlanLine | None:
+    return lines[order.offer, order.arrives] if order else None
+
+
+def _pack(line: PlanLine) -> tuple[Decimal, Decimal]:
+    return line.pack_size, line.pack_price
+
+
+def _fees(delivery: PlanDelivery) -> Decimal:
+    return delivery.delivery_fee + delivery.emergency_fee

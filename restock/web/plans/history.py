@@ -1,0 +1,89 @@
+"""Looking back: every version with its differences, and every assessment with its reasons."""
+
+from datetime import date
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import path
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from planning.plans.archive import load_snapshot
+from planning.plans.selectors import newest_version
+from planning.plans.situation import Standing, Workings
+from restock.web.plans.differences import differences_to
+from restock.web.plans.sheet import Sheet
+from restock.web.request import BranchRequest
+
+PER_PAGE = 25
+
+
+@require_safe
+def versions(request: BranchRequest) -> HttpResponse:
+    found = (
+        request.branch.versions.order_by("-number")
+        .select_related("assessment")
+        .defer("assessment__result_json")
+        .prefetch_related("deliveries__lines", "decisions__actor", "assessment__changes")
+    )
+    page = Paginator(found, PER_PAGE).get_page(request.GET.get("page"))
+    rows = [(version, sum(due.total for due in version.deliveries.all())) for version in page]
+    return render(request, "plans/versions.html", {"page": page, "rows": rows})
+
+
+@require_safe
+def version(request: BranchRequest, number: int) -> HttpResponse:
+    found = get_object_or_404(request.branch.versions, number=number)
+    plan = Standing(found)
+    context = {
+        "plan": plan,
+        "sheet": Sheet(plan, newest=found == newest_version(request.branch)),
+        "gaps": plan.workings.gaps(date.min),
+        "differences": differences_to(found),
+        "readonly": True,
+    }
+    return render(request, "plans/version.html", context)
+
+
+@require_safe
+def assessments(request: BranchRequest) -> HttpResponse:
+    runs = request.branch.assessments.order_by("-id").defer("result_json").select_related("version")
+    page = Paginator(runs.prefetch_related("changes"), PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "plans/assessments.html", {"page": page})
+
+
+@require_safe
+def assessment(request: BranchRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(request.branch.assessments.select_related("policy", "version"), pk=pk)
+    workings = Workings(run) if run.result else None
+    materiality = run.result.materiality if run.result else None
+    context = {
+        "run": run,
+        "changes": run.changes.select_related("actor"),
+        "workings": workings,
+        "findings": sorted(materiality.findings, key=lambda finding: not finding.material) if materiality else [],
+        "gaps": workings.gaps(date.min) if workings and workings.result.candidate else [],
+        "seconds": (run.finished_at - run.started_at).total_seconds() if run.finished_at else None,
+    }
+    return render(request, "plans/assessment.html", context)
+
+
+@require_safe
+def snapshot(request: BranchRequest, pk: int) -> HttpResponse:
+    """As `restock plan` reads it."""
+    run = get_object_or_404(request.branch.assessments, pk=pk)
+    if not run.snapshot:
+        raise Http404
+    disposition = content_disposition_header(as_attachment=True, filename=f"snapshot-{run.pk}.json")
+    body = load_snapshot(run.snapshot).model_dump_json(indent=1)
+    return HttpResponse(body, content_type="application/json", headers={"Content-Disposition": disposition})
+
+
+urlpatterns = [
+    path("plan/versions/", versions, name="plan-versions"),
+    path("plan/versions/<int:number>/", version, name="plan-version"),
+    path("plan/assessments/", assessments, name="assessments"),
+    path("plan/assessments/<int:pk>/", assessment, name="assessment"),
+    path("plan/assessments/<int:pk>/snapshot.json", snapshot, name="assessment-snapshot"),
+]

@@ -1,0 +1,123 @@
+"""One line of a plan, opened: its chart of projected stock, and the ways to overrule it."""
+
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from functools import partial
+from http import HTTPStatus
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import path
+from django.views.decorators.http import require_POST, require_safe
+
+from engine.explanation.contract import StockDay
+from planning.branches.errors import ConflictError, RefusedError
+from planning.catalogue.models import Ingredient, Supplier
+from planning.plans.models import PlanLine
+from planning.plans.selectors import newest_version
+from planning.plans.services import steering
+from planning.plans.situation import Standing
+from restock.web.plans.card import Card, Screen, show
+from restock.web.plans.sheet import Sheet
+from restock.web.request import BranchRequest
+
+
+class PacksForm(forms.Form):
+    packs = forms.IntegerField(min_value=0, max_value=10**6)
+
+
+class PinForm(forms.Form):
+    supplier = forms.ModelChoiceField(Supplier.objects.all())
+
+
+@require_safe
+def detail(request: BranchRequest, pk: int) -> HttpResponse:
+    line = _line(request, pk)
+    version = line.delivery.version
+    sheet = Sheet(Standing(version), newest=version == newest_version(request.branch))
+    block = next(block for block in sheet.blocks if block.delivery == line.delivery)
+    days = sheet.explanation.stock.get(str(line.ingredient_id), ())
+    sellers = Supplier.objects.filter(approved=True, offers__ingredient=line.ingredient, offers__available=True)
+    context = {
+        "line": line,
+        "why": next(row.why for row in block.rows if row.line == line),
+        "projection": days and _projection(days, line.ingredient.unit, sheet.stock_look(line.ingredient_id)),
+        "worked_out": sheet.workings.run.started_at,
+        "editable": sheet.newest and not block.placed and "readonly" not in request.GET,
+        "sellers": sellers.distinct(),
+    }
+    return render(request, "plans/card/line.html", context)
+
+
+def _projection(days: Sequence[StockDay], unit: str, stock_look: str) -> dict[str, object]:
+    """Closing stock stacked by where it came from, against each day's need."""
+    bar = {"type": "bar", "stack": "stock"}
+    series: list[tuple[str, str, list[Decimal], dict[str, str]]] = [
+        (f"On hand ({stock_look})", stock_look, [day.left_on_hand for day in days], bar),
+        ("On order", "committed", [day.left_committed for day in days], bar),
+        ("Proposed", "proposed", [day.left_proposed for day in days], bar),
+        ("Expected use", "estimated", [day.need for day in days], {}),
+        ("Short", "limit", [day.short for day in days], bar),
+    ]
+    return {
+        "labels": [f"{day.day:%a} {day.day.day}" for day in days],
+        "unit": unit,
+        "series": [
+            {"label": label, "look": look, "data": data, **options}
+            for label, look, data, options in series
+            if any(data)
+        ],
+    }
+
+
+@require_POST
+def set_packs(request: BranchRequest, pk: int) -> HttpResponse:
+    line, form = _line(request, pk), PacksForm(request.POST)
+    if not form.is_valid():
+        raise RefusedError("Enter a whole number of packs, or 0 to drop the line.")
+    return _steer(request, partial(steering.edit_line, line=line, packs=form.cleaned_data["packs"]))
+
+
+@require_POST
+def undo(request: BranchRequest, pk: int) -> HttpResponse:
+    edit = get_object_or_404(request.branch.line_edits, pk=pk)
+    return _steer(request, partial(steering.undo_edit, edit=edit))
+
+
+@require_POST
+def pin(request: BranchRequest, pk: int) -> HttpResponse:
+    ingredient, form = get_object_or_404(Ingredient, pk=pk), PinForm(request.POST)
+    if not form.is_valid():
+        raise RefusedError("Choose a supplier from the list.")
+    choice = {"ingredient": ingredient, "supplier": form.cleaned_data["supplier"]}
+    return _steer(request, partial(steering.pin_supplier, branch=request.branch, **choice))
+
+
+@require_POST
+def unpin(request: BranchRequest, pk: int) -> HttpResponse:
+    ingredient = get_object_or_404(Ingredient, pk=pk)
+    return _steer(request, partial(steering.unpin_supplier, branch=request.branch, ingredient=ingredient))
+
+
+def _steer(request: BranchRequest, service: Callable[..., object]) -> HttpResponse:
+    screen = Screen(since=Screen.read(request.GET).version)
+    try:
+        service(actor=request.user)
+    except ConflictError as error:
+        return show(request, Card(request.branch, screen), status=HTTPStatus.CONFLICT, refusal=str(error))
+    return show(request, Card(request.branch, screen, follow=True))
+
+
+def _line(request: BranchRequest, pk: int) -> PlanLine:
+    lines = PlanLine.objects.select_related("delivery__version__branch", "ingredient", "offer")
+    return get_object_or_404(lines, pk=pk, delivery__version__branch=request.branch)
+
+
+urlpatterns = [
+    path("plan/lines/<int:pk>/", detail, name="plan-line"),
+    path("plan/lines/<int:pk>/packs/", set_packs, name="plan-line-packs"),
+    path("plan/edits/<int:pk>/undo/", undo, name="plan-edit-undo"),
+    path("plan/ingredients/<int:pk>/pin/", pin, name="plan-pin"),
+    path("plan/ingredients/<int:pk>/unpin/", unpin, name="plan-unpin"),
+]

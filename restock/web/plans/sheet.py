@@ -1,0 +1,151 @@
+"""A version as it is laid out on a page: the terms that were published, beside the engine's figures for them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from engine.explanation.contract import BringForward, Delivery, DishRisk, Line, Surplus
+from engine.snapshot import Dish, Ingredient, Supplier
+from planning.orders.models import NEVER_PLACED, PurchaseOrder, Status
+from planning.orders.selectors import commitments
+from planning.plans.models import PlanDelivery, PlanLine
+from planning.plans.situation import Standing
+
+ORDER_TONES = {
+    Status.APPROVED: "warning",
+    Status.FAILED: "danger",
+    Status.SENDING: "danger",
+    Status.SENT: "good",
+    Status.CONFIRMED: "good",
+    Status.PART_RECEIVED: "info",
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    line: PlanLine
+    why: Line | None
+    """None once the line has been sent and the figures worked out again."""
+    stock_look: str
+
+
+@dataclass(frozen=True)
+class Block:
+    """One delivery."""
+
+    delivery: PlanDelivery
+    rows: list[Row]
+    firm: bool
+    add_on: bool
+    placed: bool
+    open: bool
+    """It can still be approved."""
+    state: str
+    tone: str
+    fee_if_it_waits: Decimal
+
+
+class Sheet:
+    def __init__(self, plan: Standing, *, newest: bool = True) -> None:
+        self.plan, self.newest = plan, newest
+        self.workings = plan.workings
+        self.explanation = plan.workings.candidate.explanation
+        self._now = plan.version.branch.now()
+        self._estimated = {lot.ingredient for lot in self.workings.snapshot.lots if lot.estimated}
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        explained = {(int(due.supplier), due.arrives): due for due in self.explanation.deliveries}
+        return [self._block(due, explained.get((due.supplier_id, due.arrives))) for due in self.plan.deliveries]
+
+    @property
+    def firm(self) -> list[Block]:
+        """With those of the outlook that were ordered early."""
+        return [block for block in self.blocks if block.firm]
+
+    @property
+    def outlook(self) -> list[Block]:
+        return [block for block in self.blocks if not block.firm]
+
+    @property
+    def new_cash(self) -> Decimal:
+        """What has been sent is a commitment, and no longer new."""
+        return total(block for block in self.firm if not block.placed and not _is_void(block.delivery.order))
+
+    @property
+    def sent_cash(self) -> Decimal:
+        return total(block for block in self.firm if block.placed)
+
+    @property
+    def outlook_cash(self) -> Decimal:
+        return total(self.outlook)
+
+    @property
+    def risks(self) -> list[tuple[Dish, DishRisk, int]]:
+        """With the chance in percent, greatest first."""
+        risks = sorted(self.explanation.risks, key=lambda risk: -risk.chance)
+        return [(self.workings.dishes[risk.dish], risk, round(risk.chance * 100)) for risk in risks]
+
+    @cached_property
+    def surpluses(self) -> list[tuple[Ingredient, Surplus, list[PurchaseOrder]]]:
+        orders: dict[str, dict[int, PurchaseOrder]] = {spare.ingredient: {} for spare in self.explanation.surpluses}
+        for line in commitments(self.plan.version.branch).filter(ingredient__in=orders):
+            orders[str(line.ingredient_id)][line.order_id] = line.order
+        return [
+            (self.workings.ingredients[spare.ingredient], spare, list(orders[spare.ingredient].values()))
+            for spare in self.explanation.surpluses
+            if orders[spare.ingredient]
+        ]
+
+    @property
+    def hints(self) -> list[tuple[Supplier, BringForward, list[str]]]:
+        names = self.workings.ingredients
+        return [
+            (self.workings.suppliers[hint.supplier], hint, [names[item].label for item in hint.ingredients])
+            for hint in self.explanation.bring_forward
+        ]
+
+    def stock_look(self, ingredient_id: int) -> str:
+        return "estimated" if str(ingredient_id) in self._estimated else "counted"
+
+    def _block(self, due: PlanDelivery, explained: Delivery | None) -> Block:
+        order, supplier = due.order, due.supplier
+        reasons = {int(line.offer): line for line in explained.lines} if explained else {}
+        firm, add_on = bool(order or (explained and explained.firm)), bool(explained and explained.add_on)
+        placed = bool(order and order.status not in NEVER_PLACED and not _is_void(order))
+        can_wait = not (placed or add_on or supplier.lead_days) and due.arrives > self._now.date()
+        state, tone = self._state(due, firm=firm)
+        return Block(
+            delivery=due,
+            rows=[
+                Row(line, reasons.get(line.offer_id or 0), self.stock_look(line.ingredient_id))
+                for line in due.lines.all()
+            ],
+            firm=firm,
+            add_on=add_on,
+            placed=placed,
+            open=self.newest and not order and not self.plan.rejection and due.order_by >= self._now,
+            state=state,
+            tone=tone,
+            fee_if_it_waits=supplier.emergency_fee if can_wait and self.newest else Decimal(0),
+        )
+
+    def _state(self, due: PlanDelivery, *, firm: bool) -> tuple[str, str]:
+        if order := due.order:
+            return order.get_status_display(), ORDER_TONES.get(Status(order.status), "")
+        if self.plan.rejection:
+            return "Rejected", ""
+        if not self.newest:
+            return "Replaced", ""
+        if due.order_by < self._now:
+            return "Cut-off passed", "danger"
+        return ("Awaiting approval", "info") if firm else ("Can wait", "")
+
+
+def total(blocks: Iterable[Block]) -> Decimal:
+    return sum((block.delivery.total for block in blocks), Decimal(0))
+
+
+def _is_void(order: PurchaseOrder | None) -> bool:
+    return order is not None and order.status in (Status.WITHDRAWN, Status.CANCELLED)

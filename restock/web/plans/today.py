@@ -1,0 +1,121 @@
+"""Today: what must I do now? What is unknown is mended here, in one step."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from http import HTTPStatus
+from typing import Any, TypeVar
+from uuid import uuid4
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.http import require_POST, require_safe
+
+from planning.branches.errors import RefusedError
+from planning.branches.wording import short_day, some_of
+from planning.catalogue.models import Dish, Entry, Ingredient
+from planning.ledger.journal import Item
+from planning.ledger.services.sales import estimate_sales, record_closed_day, record_sales
+from planning.ledger.services.stock import record_count, record_waste
+from restock.web.plans.agenda import Agenda
+from restock.web.plans.pulse import pulse
+from restock.web.request import BranchRequest
+
+Named = TypeVar("Named", bound=Entry)
+FIGURE = forms.DecimalField(required=False, min_value=0, max_digits=12, decimal_places=3)
+
+
+class FactForm(forms.Form):
+    key = forms.CharField(max_length=100)
+
+
+class DayForm(FactForm):
+    day = forms.DateField()
+
+
+@require_safe
+def today(request: BranchRequest) -> HttpResponse:
+    if request.htmx and request.GET.get("pulse") == pulse(request.branch):
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    return _show(request)
+
+
+@require_POST
+def count(request: BranchRequest) -> HttpResponse:
+    items = _items(request)
+    record_count(actor=request.user, branch=request.branch, items=items, key=_read(FactForm, request)["key"])
+    return _show(request, f"Counted {some_of(items)}.")
+
+
+@require_POST
+def throw_away(request: BranchRequest) -> HttpResponse:
+    """`day` is the lot's use-by date."""
+    posted = _read(DayForm, request)
+    items = [Item(item.ingredient, item.quantity, posted["day"]) for item in _items(request)]
+    record_waste(actor=request.user, branch=request.branch, items=items, key=posted["key"], note="Past its date")
+    return _show(request, f"Thrown away: {some_of(items)}.")
+
+
+@require_POST
+def sales(request: BranchRequest) -> HttpResponse:
+    posted, portions = _read(DayForm, request), _figures(request, "dish", Dish.objects.all())
+    record_sales(actor=request.user, branch=request.branch, days={posted["day"]: portions}, key=posted["key"])
+    return _show(request, f"The sales of {short_day(posted['day'])} are saved.")
+
+
+@require_POST
+def closed(request: BranchRequest) -> HttpResponse:
+    posted = _read(DayForm, request)
+    record_closed_day(actor=request.user, branch=request.branch, **posted)
+    return _show(request, f"{short_day(posted['day'])} is marked as closed.")
+
+
+@require_POST
+def estimate(request: BranchRequest) -> HttpResponse:
+    posted = _read(DayForm, request)
+    estimate_sales(actor=request.user, branch=request.branch, **posted)
+    return _show(request, f"The forecast stands in for {short_day(posted['day'])}, until real sales are entered.")
+
+
+def _show(request: BranchRequest, done: str = "") -> HttpResponse:
+    if done:
+        messages.success(request, done)
+    template = "plans/today/agenda.html" if request.htmx else "plans/today.html"
+    return render(request, template, {"agenda": Agenda(request.branch), "key": uuid4().hex})
+
+
+def _read(form_class: type[FactForm], request: BranchRequest) -> dict[str, Any]:
+    form = form_class(request.POST)
+    if not form.is_valid():
+        raise RefusedError("Nothing was saved, because the form came incomplete. Reload the page and try again.")
+    return form.cleaned_data
+
+
+def _items(request: BranchRequest) -> list[Item]:
+    return [Item(*pair) for pair in _figures(request, "ingredient", Ingredient.objects.all()).items()]
+
+
+def _figures(request: BranchRequest, prefix: str, entries: Iterable[Named]) -> dict[Named, Decimal]:
+    """The fields named `prefix`-id that were filled in. A blank one is unknown, and never zero."""
+    figures = {}
+    for entry in entries:
+        try:
+            figure = FIGURE.clean(request.POST.get(f"{prefix}-{entry.pk}"))
+        except ValidationError as error:
+            raise RefusedError(f"Nothing was saved. {entry}: {error.messages[0]}") from error
+        if figure is not None:
+            figures[entry] = figure
+    return figures
+
+
+urlpatterns = [
+    path("", today, name="today"),
+    path("today/count/", count, name="today-count"),
+    path("today/waste/", throw_away, name="today-waste"),
+    path("today/sales/", sales, name="today-sales"),
+    path("today/closed/", closed, name="today-closed"),
+    path("today/estimate/", estimate, name="today-estimate"),
+]

@@ -1,0 +1,41 @@
+// Keeps a page that updates itself from getting in its reader's way.
+
+// A second tap meant for one version must not land on the next.
+const LOOK_FIRST_MS = 800;
+
+const isPoll = ({ requestConfig }) => requestConfig.elt.matches("[data-poll]");
+const approveButton = () => document.querySelector("form#decide button");
+const versionOnOffer = () => document.getElementById("decide")?.dataset.version;
+
+let pressing = false;
+let acting = 0;
+document.addEventListener("pointerdown", () => (pressing = true));
+for (const end of ["pointerup", "pointercancel", "contextmenu"]) document.addEventListener(end, () => (pressing = false));
+
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (isPoll(event.detail)) {
+    if (document.hidden || acting) event.preventDefault();
+    return;
+  }
+  acting += 1;
+  event.detail.xhr.addEventListener("loadend", () => (acting -= 1));
+});
+
+// An answer that is dropped here is not lost: the next poll asks the same question.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (isPoll(detail) && (pressing || acting || !detail.requestConfig.elt.isConnected)) detail.shouldSwap = false;
+});
+
+// Until the server has added up a new choice, the button would show the amount of the old one.
+document.addEventListener("change", ({ target }) => {
+  if (target.name === "early") approveButton()?.setAttribute("disabled", "");
+});
+
+let lastOffered = versionOnOffer();
+document.addEventListener("htmx:afterSwap", () => {
+  const button = approveButton();
+  if (!button || versionOnOffer() === lastOffered) return;
+  lastOffered = versionOnOffer();
+  button.disabled = true;
+  setTimeout(() => (button.disabled = false), LOOK_FIRST_MS);
+});

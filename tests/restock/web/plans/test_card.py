@@ -1,0 +1,286 @@
+import html
+import re
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from planning.ledger.services.sales import record_closed_day
+from planning.orders.models import Status
+from planning.plans import worker
+from planning.plans.models import PlanLine
+from tests.kitchen import MON, THU, TUE, WED, Kitchen, StirFry, dec, key
+from tests.restock.web.plans.phone import field, text
+
+
+@pytest.fixture(autouse=True)
+def _no_tick(monkeypatch):
+    monkeypatch.setattr("restock.web.plans.pulse.TICK_SECONDS", 10**12)
+
+
+@pytest.fixture
+def week(db):
+    """Fresh vegetables for Monday, which are firm, and for Thursday, which can wait."""
+    kitchen = StirFry(days=4)
+    kitchen.edit(kitchen.veg, shelf_life_days=1)
+    kitchen.edit(kitchen.grocer, emergency_fee=dec(4))
+    for day in (TUE, WED):
+        record_closed_day(**kitchen.as_manager, day=day, key=key())
+    kitchen.expect({kitchen.stir_fry: 25}, THU)
+    kitchen.plan()
+    return kitchen
+
+
+def line_url(kitchen, then=""):
+    return f"/plan/lines/{PlanLine.objects.filter(delivery__version=kitchen.version).first().pk}/{then}"
+
+
+def test_each_line_explains_itself_and_the_button_shows_the_amount(kitchen, phone):
+    kitchen.count({kitchen.veg: 3})
+    kitchen.arrange(kitchen.kilo, 2, MON)
+    kitchen.plan()
+
+    card = phone.open()
+
+    assert "Need 10 kg to Mon 2 Mar, 3 kg usable, 2 kg coming, so 5 × 1 kg" in text(card)
+    assert "New-purchase cash S$10.00" in text(card)
+    assert "Approve S$10.00" in text(card)
+    for look, figure in [("counted", "3 kg"), ("committed", "2 kg"), ("proposed", "5 kg")]:
+        assert f'title="{look}">{figure}' in card.text
+    assert '"label": "Expected use"' in phone.get(line_url(kitchen)).text
+
+
+def test_stock_worked_out_from_the_books_looks_estimated(kitchen, phone):
+    kitchen.count({kitchen.veg: 4})
+    kitchen.waste(kitchen.veg, 1)
+    kitchen.plan()
+    assert 'title="estimated">3 kg' in phone.open().text
+
+
+def test_approving_leads_to_the_order_and_a_second_tap_adds_nothing(kitchen, phone):
+    kitchen.plan()
+    card = phone.open()
+
+    phone.approve(card)
+    approved = phone.approve(card)
+
+    assert [order.status for order in kitchen.branch.orders.all()] == [Status.APPROVED]
+    assert "Approved, not sent" in text(approved)
+    assert 'href="/orders/1/"' in approved.text
+    assert "Approve S$" not in text(approved)
+
+
+def test_the_outlook_is_totalled_apart_until_it_is_ticked(week, phone_of):
+    phone = phone_of(week.manager)
+    card = phone.open()
+    assert "Approve S$24.00" in text(card)
+    assert "These may still change. S$10.00" in text(card)
+    assert "Left until Thu 5 Mar itself, this order also pays an emergency fee of S$4.00" in text(card)
+
+    choose = html.unescape(re.search(r'hx-get="([^"]*choose[^"]*)"', card.text)[1])
+    button = phone.get(f"{choose}&early={field(card, 'early')[0]}")
+    assert "Approve S$34.00" in text(button)
+    phone.approve(button)
+
+    assert sum(order.total for order in week.branch.orders.all()) == 34
+
+
+def test_a_superseded_version_gets_409_and_the_new_card(kitchen, phone):
+    kitchen.plan()
+    card = phone.open()
+    kitchen.count({kitchen.veg: 4})
+    kitchen.assess()
+
+    answer = phone.approve(card)
+
+    assert answer.status_code == 409
+    assert "Nothing was approved. Version 2 has replaced version 1" in text(answer)
+    assert "Vegetables: 10 → 6 × 1 kg" in text(answer)
+    assert "Counted Vegetables 4 kg" in text(answer)
+    assert not kitchen.branch.orders.exists()
+
+
+def test_a_stale_version_gets_409_and_its_successor_follows_by_itself(kitchen, phone):
+    kitchen.plan()
+    card = phone.open()
+    kitchen.count({kitchen.veg: 4})
+
+    answer = phone.approve(card)
+    assert answer.status_code == 409
+    assert "Working out the new plan" in text(answer)
+    assert "Approve S$" not in text(answer)
+
+    kitchen.assess()
+    fresh = phone.poll(answer)
+    assert fresh["HX-Retarget"] == "#live"
+    assert "Nothing was approved. This is the new version." in text(fresh)
+    assert "Approve S$12.00" in text(fresh)
+
+
+def test_a_version_awaiting_a_decision_is_never_replaced_unasked(kitchen, phone):
+    kitchen.plan()
+    card = phone.open()
+    assert phone.poll(card).status_code == 204
+
+    kitchen.count({kitchen.veg: 4})
+    checking = phone.poll(card)
+    assert "Checking the plan" in text(checking)
+    assert "every 250ms" in checking.text
+
+    kitchen.assess()
+    strip = phone.poll(checking)
+    assert "HX-Retarget" not in strip
+    assert "Version 2 has replaced the one below" in text(strip)
+    assert "10 → 6" in text(strip)
+    assert "Approve" not in text(strip)
+    assert phone.poll(strip).status_code == 204
+
+
+def test_someone_who_cannot_approve_sees_the_new_version_at_once(kitchen, phone_of):
+    kitchen.plan()
+    phone = phone_of(kitchen.staff)
+    card = phone.open()
+    assert "Approve" not in text(card)
+    kitchen.count({kitchen.veg: 4})
+    kitchen.assess()
+
+    assert "so 6 × 1 kg" in text(phone.poll(card))
+    assert phone.post("/plan/versions/2/approve/", delivery=[kitchen.version.deliveries.get().pk]).status_code == 403
+
+
+def test_a_harmless_change_says_that_the_plan_stands_and_leaves_the_card_alone(kitchen, phone):
+    kitchen.plan()
+    card = phone.open()
+    kitchen.count({kitchen.veg: 0})
+    kitchen.assess()
+
+    status = phone.poll(card)
+
+    assert "The plan still stands. Checked at 10:00 against: Counted Vegetables 0 kg." in text(status)
+    assert "HX-Retarget" not in status
+    assert phone.approve(card).status_code == 200
+
+
+def test_rejecting_takes_a_reason(kitchen, phone):
+    kitchen.plan()
+    assert phone.post("/plan/versions/1/reject/", reason=" ").status_code == 422
+
+    card = phone.post("/plan/versions/1/reject/", reason="<b>Too dear</b>")
+
+    assert "Rejected by manager" in text(card)
+    assert "&lt;b&gt;Too dear" in card.text
+    assert "Approve S$" not in text(card)
+    assert phone.post("/plan/versions/1/reject/", reason="Again").status_code == 409
+
+
+def test_cutting_a_line_shows_the_dish_that_runs_short_and_can_be_undone(kitchen, phone):
+    kitchen.policy(objective="economic")
+    kitchen.plan()
+    assert phone.post(line_url(kitchen, "packs/"), packs="2.5").status_code == 422
+
+    waiting = phone.post(line_url(kitchen, "packs/?version=1"), packs=7)
+    kitchen.assess()
+    card = text(phone.poll(waiting))
+    assert "set by hand to 7 × 1 kg" in card
+    assert "Stir-fry on Mon 2 Mar Vegetables is 3 kg short" in card
+
+    waiting = phone.post(f"/plan/edits/{kitchen.branch.line_edits.get().pk}/undo/?version=2")
+    kitchen.assess()
+    assert "Vegetables: 7 → 10" in text(phone.poll(waiting))
+
+
+def test_pinning_a_supplier_moves_the_line_until_it_is_unpinned(kitchen, phone):
+    market = kitchen.supplier("Market")
+    kitchen.offer(market, kitchen.veg, 1, 3)
+    kitchen.plan()
+
+    waiting = phone.post(f"/plan/ingredients/{kitchen.veg.pk}/pin/?version=1", supplier=market.pk)
+    kitchen.assess()
+    card = text(phone.poll(waiting))
+    assert "Vegetables only from Market" in card
+    assert "S$20.00 → S$30.00" in card
+
+    phone.post(f"/plan/ingredients/{kitchen.veg.pk}/unpin/?version=2")
+    kitchen.assess()
+    assert "Approve S$20.00" in text(phone.open())
+
+
+def test_a_new_price_is_a_difference(kitchen, phone):
+    kitchen.plan()
+    kitchen.edit(kitchen.kilo, pack_price=dec("2.50"))
+    kitchen.assess()
+    assert "10 × 1 kg at S$2.00 → S$2.50" in text(phone.open())
+
+
+def test_a_line_that_was_sent_is_not_called_dropped(week, phone_of):
+    week.send(*week.approve())
+    week.expect({week.stir_fry: 25}, THU)
+    week.assess()
+
+    card = text(phone_of(week.manager).open())
+
+    assert "The order to Grocer for Mon 2 Mar was sent" in card
+    assert "drops" not in card
+
+
+def test_goods_on_order_that_are_no_longer_needed_link_to_their_order(kitchen, phone):
+    kitchen.arrange(kitchen.kilo, 10, MON)
+    kitchen.count({kitchen.veg: 30})
+    kitchen.plan()
+
+    card = text(phone.open())
+
+    assert "Nothing to buy" in card
+    assert "Amend order 1 to Grocer" in card
+
+
+def test_plan_now_brings_the_first_plan_without_a_reload(kitchen, phone):
+    waiting = phone.post("/plan/now/")
+    assert "Working out the first plan" in text(waiting)
+    kitchen.assess()
+    assert "Approve S$20.00" in text(phone.poll(waiting))
+
+
+def test_an_escalation_names_its_remedy(kitchen, phone):
+    kitchen.edit(kitchen.grocer, approved=False)
+    kitchen.assess()
+
+    card = text(phone.open())
+
+    assert "No plan could be made" in card
+    assert "Buy it elsewhere and record the purchase" in card
+
+
+def test_a_failure_is_owned_and_says_nothing_of_stock(kitchen, phone, monkeypatch):
+    monkeypatch.setattr(worker, "assess", lambda case: 1 / 0)
+    run = worker.assess_branch(kitchen.branch.pk)
+
+    for url in ("/", "/plan/", f"/plan/assessments/{run.pk}/"):
+        assert "a fault of ours, and says nothing about your stock" in text(phone.open(url))
+
+
+def test_another_branch_sees_none_of_it(kitchen, phone_of):
+    kitchen.plan()
+    other = Kitchen("Elsewhere", owner=kitchen.owner)
+    outsider, run = phone_of(other.manager), kitchen.version.assessment_id
+
+    for url in (line_url(kitchen), "/plan/versions/1/", f"/plan/assessments/{run}/snapshot.json"):
+        assert outsider.get(url).status_code == 404
+    assert outsider.post(line_url(kitchen, "packs/"), packs=1).status_code == 404
+
+
+@pytest.mark.parametrize("url", ["/", "/plan/", "/plan/versions/{}/"])
+def test_more_lines_take_no_more_queries(kitchen, phone, url):
+    def queries(more):
+        goods = [kitchen.ingredient(f"Spice {more}.{n}") for n in range(more)]
+        for item in goods:
+            kitchen.offer(kitchen.supplier(f"{item} Ltd"), item, 1, 1)
+        kitchen.expect({kitchen.dish(f"Curry {more}", dict.fromkeys(goods, 0.1)): 10}, MON)
+        kitchen.count(dict.fromkeys(goods, 0))
+        number = kitchen.plan().number
+        with CaptureQueriesContext(connection) as captured:
+            phone.open(url.format(number))
+        return len(captured)
+
+    kitchen.plan()
+    assert queries(1) == queries(6)

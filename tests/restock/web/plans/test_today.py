@@ -1,0 +1,97 @@
+import json
+
+import pytest
+
+from planning.orders.models import Status
+from tests.kitchen import MON, TUE, WED, Kitchen, StirFry
+from tests.restock.web.plans.phone import text
+
+
+@pytest.fixture
+def unreported(db):
+    """It is Tuesday, and nobody entered Monday's sales."""
+    kitchen = StirFry(in_stock=30)
+    kitchen.history({kitchen.stir_fry: 50})
+    kitchen.set_clock(TUE, "10:00")
+    return kitchen
+
+
+def test_an_empty_restaurant_is_led_to_the_import(db, phone_of):
+    page = phone_of(Kitchen().manager).open("/")
+    assert "Welcome to Test Kitchen" in text(page)
+    assert "Import your files" in text(page)
+
+
+def test_an_order_is_followed_from_approval_to_a_late_delivery(kitchen, phone):
+    kitchen.plan()
+    today = text(phone.open("/"))
+    assert "S$20.00 awaits approval" in today
+    assert "Vegetables Unless you order from Grocer by Mon 2 Mar, 15:00 Today" in today
+    assert "Needs you now" not in today
+
+    [order] = kitchen.approve()
+    assert "Orders to send Grocer Approved, not sent" in text(phone.open("/"))
+
+    kitchen.send(order)
+    page = phone.open("/")
+    assert "Due today" in text(page)
+    assert "Running out" not in text(page)
+    assert 'href="/orders/1/receive/"' in page.text
+
+    kitchen.set_clock(TUE, "10:00")
+    assert "Late since Mon 2 Mar" in text(phone.open("/"))
+
+
+def test_an_order_that_may_have_gone_is_flagged_near_its_cut_off(kitchen, phone):
+    kitchen.plan()
+    kitchen.approve()
+    kitchen.branch.orders.update(status=Status.SENDING)
+    kitchen.set_clock(MON, "14:00")
+    assert "Needs you now Ask whether Grocer has order 1 by 15:00" in text(phone.open("/"))
+
+
+@pytest.mark.parametrize(("remedy", "left"), [("sales", 26), ("closed", 30), ("estimate", 20)])
+def test_missing_sales_are_mended_in_one_step(unreported, phone_of, remedy, left):
+    phone = phone_of(unreported.staff)
+    assert "No sales for Mon 2 Mar" in text(phone.open("/"))
+
+    form = {"key": "once", "day": MON, f"dish-{unreported.stir_fry.pk}": 20}
+    phone.post(f"/today/{remedy}/", form)
+    page = phone.post(f"/today/{remedy}/", form)
+
+    assert page.status_code == 200
+    assert "No sales for" not in text(page)
+    assert unreported.stock(unreported.veg).quantity == left
+
+
+def test_a_balance_below_zero_asks_for_a_count_and_a_blank_is_not_zero(kitchen, phone):
+    rice = kitchen.ingredient("Rice")
+    kitchen.waste(kitchen.veg, 2)
+    today = text(phone.open("/"))
+    assert "The books say -2 kg" in today.replace("−", "-")
+    assert "Rice, kg Never counted" in today
+
+    phone.post("/today/count/", {f"ingredient-{kitchen.veg.pk}": "1.5", f"ingredient-{rice.pk}": ""}, key="k")
+
+    assert (kitchen.stock(kitchen.veg).quantity, kitchen.stock(rice).quantity) == (1.5, None)
+
+
+@pytest.mark.parametrize("figure", ["-1", "a lot", "NaN", "1e30"])
+def test_a_count_that_is_no_quantity_names_the_ingredient(kitchen, phone, figure):
+    answer = phone.post("/today/count/", {f"ingredient-{kitchen.veg.pk}": figure}, key="k")
+    assert answer.status_code == 422
+    assert "Vegetables" in json.loads(answer["X-Toasts"])[0]["text"]
+
+
+def test_what_is_past_its_date_is_binned_and_the_rest_used_first(kitchen, phone):
+    kitchen.deliver(kitchen.kilo, 2, use_by=MON)
+    kitchen.deliver(kitchen.kilo, 3, use_by=WED)
+    kitchen.set_clock(TUE, "10:00")
+    today = text(phone.post("/today/closed/", key="shut", day=MON))
+    assert "Past its date Vegetables 2 kg" in today
+    assert "Use first Vegetables 3 kg" in today
+
+    page = phone.post("/today/waste/", {f"ingredient-{kitchen.veg.pk}": 2}, key="bin", day=MON)
+
+    assert "Past its date" not in text(page)
+    assert kitchen.stock(kitchen.veg).quantity == 3
