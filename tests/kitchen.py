@@ -88,6 +88,18 @@ class Kitchen:
     def recipe(self, dish, recipe):
         catalogue.set_recipe(**self.as_manager, dish=dish, quantities={item: dec(n) for item, n in recipe.items()})
 
+    def prep(self, name, recipe, *, makes, stocked=False):
+        """`name` may also be an ingredient that exists."""
+        prep = self.ingredient(name) if isinstance(name, str) else name
+        batch = {"quantities": _decimals(recipe), "makes": dec(makes), "stocked": stocked}
+        catalogue.set_prep_recipe(**self.as_manager, prep=prep, **batch)
+        return prep
+
+    def buy_by(self, basis, ingredient, *levels):
+        """A par level takes its minimum, and perhaps a maximum."""
+        levels = dict(zip(("minimum", "maximum"), map(dec, levels), strict=False))
+        catalogue.set_buying_rule(**self.as_manager, ingredient=ingredient, basis=basis, **levels)
+
     def supplier(self, name, **terms):
         """Unless told otherwise, it delivers every day, and on the same day until 15:00."""
         usual = {"delivery_days": list(WEEKDAYS), "lead_days": 0, "email": "orders@supplier.example"}
