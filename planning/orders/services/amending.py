@@ -59,9 +59,7 @@ def amend_order(
         require_unchanged(order, seen)
         if order.status == Status.SENDING:  # a supplier who talks about an order has it
             set_status(order, Status.SENT)
-        worse = {
-            line.ingredient_id for line, new in moved.items() if new.packs < line.packs_to_come or new.due > line.due
-        }
+        worse = {line.ingredient_id for line, new in moved.items() if _is_only_worse(line, new, branch.today())}
         for line, new in moved.items():
             expect(branch, line, new)
             claim_overbilling(branch, line)
@@ -144,6 +142,14 @@ def require_unchanged(order: PurchaseOrder, seen: str | None) -> None:
 def set_status(order: PurchaseOrder, status: Status) -> None:
     order.status = status
     order.save(update_fields=["status"])
+
+
+def _is_only_worse(line: OrderLine, new: ToCome, today: date) -> bool:
+    """Bad news alone is answered by buying the gap. Any good news needs a full plan, which may now buy less.
+
+    A new day for an overdue line is good news, since the plan had given it up.
+    """
+    return new.packs <= line.packs_to_come and today <= line.due and (not new.packs or line.due <= new.due)
 
 
 def _coming(line: OrderLine) -> str:

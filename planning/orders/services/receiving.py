@@ -109,15 +109,17 @@ def receive_delivery(
         receipt.fees = unpaid if fees is None else fees
         validate(receipt, exclude=("fact",))
 
-        short = {arrival.line.ingredient_id for arrival in arrivals if arrival.line and arrival.falls_short}
+        short = [arrival.line for arrival in arrivals if arrival.line and arrival.falls_short]
+        # Whatever comes early or overdue is more than the plan counted on today, so it may now have to buy less.
+        let_down = {line.ingredient_id for line in short if line.due == branch.today()}
         summary = f"{supplier} delivered {some_of(items) or 'nothing usable'}"
         [receipt.fact] = append(
             branch,
             [draft],
             actor=actor,
-            trigger=Trigger.ORDER_FELL_SHORT if short else Trigger.DELIVERY,
+            trigger=Trigger.ORDER_FELL_SHORT if let_down else Trigger.DELIVERY,
             summary=f"{summary}, less than ordered" if short else summary,
-            ingredient_ids=short,
+            ingredient_ids=let_down,
         )
         receipt.save()
         for arrival in arrivals:

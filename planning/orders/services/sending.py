@@ -31,7 +31,7 @@ def begin_attempt(branch: Branch, order: PurchaseOrder, *, actor: User, method: 
     if not by_mail:
         AttemptResult.objects.create(attempt=attempt, sent=True, at=attempt.at)
     set_status(order, Status.SENDING if by_mail else Status.SENT)
-    summary = f"{order} placed ({method.label.lower()})"
+    summary = f"{order} was placed ({method.label.lower()})"
     detail = {"order": order.pk}
     revise(branch, actor=actor, trigger=Trigger.ORDER_PLACED, action="order.send", summary=summary, detail=detail)
     return attempt
