@@ -42,7 +42,7 @@ class Unplanned(Frozen):
     """An ingredient left out because something about it is unknown."""
 
     ingredient: Id
-    cause: Literal["unknown_stock", "unknown_demand"]
+    cause: Literal["unknown_stock", "unknown_demand", "unknown_usage"]
     dishes: tuple[Id, ...] = ()
     """The dishes whose demand is unknown."""
     remedy: str

@@ -57,6 +57,7 @@ def answer_unknown(problem: Problem, unknown: Sequence[Unplanned]) -> Answer:
     sentences = []
     if uncounted := [labels[entry.ingredient] for entry in unknown if entry.cause == "unknown_stock"]:
         sentences.append(f"The stock of {listed(uncounted)} is unknown: count it.")
+    sentences += [entry.remedy for entry in unknown if entry.cause == "unknown_usage"][:1]
     if unforecast := {dish for entry in unknown for dish in entry.dishes}:
         dishes = listed(dish.label for dish in problem.snapshot.dishes if dish.id in unforecast)
         sentences.append(f"Demand for {dishes} is unknown: enter past sales, or say about how many sell in a day.")
@@ -83,6 +84,9 @@ def _why_infeasible(task: cash.Task) -> str:
     if any(task.days.values()) and (gap := cash.first_gap(task)):
         ingredient, day = gap
         item = next(item for item in problem.ingredients if item.id == ingredient)
+        if item.par:
+            why = _limits(problem, ingredient) if problem.offers[ingredient] else WHY_NOT["no_offer"]
+            return f"{item.label} cannot be brought up to its par level: {why}."
         why = WHY_NOT.get(Causes(problem, task.kept).of(item, day)) or _limits(problem, ingredient)
         return f"{item.label} runs short on {weekday(day)}: {why}."
     if violations := validate(problem.snapshot, problem.fixed_orders, cover={}, forecast=problem.forecast):

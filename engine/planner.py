@@ -3,7 +3,7 @@
 from engine.answer import Answer
 from engine.answering import answer_orders, answer_search, answer_unknown
 from engine.forecast import Forecast
-from engine.procurement import cash, economic
+from engine.procurement import cash, mixed
 from engine.procurement.costing import merged, new_cash
 from engine.procurement.problem import Problem, Search
 from engine.procurement.solver import Status
@@ -18,11 +18,11 @@ def plan(snapshot: Snapshot, forecast: Forecast | None = None) -> Answer:
     problem = Problem.of(snapshot, forecast)
     requirements = problem.requirements
     for_cash = snapshot.policy.objective == "cash"
-    plannable = any(requirements.users[item.id] for item in problem.ingredients)
+    plannable = any(requirements.users[item.id] or item.par for item in problem.ingredients)
     if requirements.unplanned and (for_cash or not plannable):
         return answer_unknown(problem, requirements.unplanned)
     if not for_cash:
-        return answer_search(cash.Task(problem, days={}), economic.search(problem))
+        return answer_search(cash.Task(problem, days={}), mixed.search(problem))
     task = cash.Task.whole(problem)
     search = cash.search(task)
     if _current_plan_stands(problem, search):

@@ -8,6 +8,7 @@ from typing import Self
 from engine.answer import Unplanned
 from engine.forecast import Forecast
 from engine.snapshot import Ingredient, Snapshot
+from engine.stand_ins import stand_ins
 from engine.wording import listed
 
 
@@ -57,6 +58,7 @@ def _daily_use(dishes: dict[str, Decimal], portions: dict[str, tuple[Decimal, ..
 def _unplanned(snapshot: Snapshot, forecast: Forecast) -> tuple[Unplanned, ...]:
     known = dict(zip(forecast.dishes, map(all, forecast.known.T.tolist()), strict=True))
     unforecast: dict[str, dict[str, str]] = defaultdict(dict)
+    unlearned = {dish.ingredient for dish in stand_ins(snapshot, "usage") if not known[dish.id]}
     for dish in snapshot.dishes:
         for used, quantity in dish.recipe.items():
             if quantity and not known[dish.id]:
@@ -68,6 +70,9 @@ def _unplanned(snapshot: Snapshot, forecast: Forecast) -> tuple[Unplanned, ...]:
             entries.append(
                 Unplanned(ingredient=ingredient.id, cause="unknown_stock", remedy=f"Count {ingredient.label}.")
             )
+        elif ingredient.id in unlearned:
+            remedy = f"Count {ingredient.label} again after a day's service, or give it a par level."
+            entries.append(Unplanned(ingredient=ingredient.id, cause="unknown_usage", remedy=remedy))
         elif ingredient.id in unforecast:
             entries.append(_unknown_demand(ingredient, unforecast[ingredient.id]))
     return tuple(entries)

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Hashable, Iterable, Iterator
 from datetime import date
+from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ def faults(snapshot: "Snapshot") -> Iterator[str]:
     yield from _repeats(snapshot)
     yield from _unknown_ids(snapshot)
     yield from _contradictions(snapshot)
+    yield from _ways_of_buying(snapshot)
 
 
 def planning_faults(snapshot: "Snapshot") -> Iterator[str]:
@@ -107,3 +109,18 @@ def _contradictions(snapshot: "Snapshot") -> Iterator[str]:
     for index, promotion in enumerate(snapshot.promotions):
         if promotion.last_day < promotion.first_day:
             yield f"promotions[{index}].last_day: is before first_day"
+
+
+def _ways_of_buying(snapshot: "Snapshot") -> Iterator[str]:
+    names = {item.id: item.label for item in snapshot.ingredients}
+    for index, item in enumerate(snapshot.ingredients):
+        if sum(way is not None for way in (item.par, item.usage, item.batch)) > 1:
+            yield f"ingredients[{index}]: has more than one of par, usage and batch"
+        if item.par and item.par.maximum and item.par.maximum < item.par.minimum:
+            yield f"ingredients[{index}].par.maximum: is below the minimum"
+        if item.batch:
+            yield from _unknown(f"ingredients[{index}].batch.recipe", item.batch.recipe, names, "ingredient")
+    try:
+        TopologicalSorter({item.id: item.batch.recipe for item in snapshot.ingredients if item.batch}).prepare()
+    except CycleError as error:
+        yield f"ingredients: a prep contains itself: {' → '.join(names[name] for name in reversed(error.args[1]))}"

@@ -18,7 +18,8 @@ def cover_gap(snapshot: Snapshot, ingredients: Iterable[str], *, due: date | Non
     """The current plan plus whatever covers `ingredients` until each one's next regular delivery.
 
     `due` is the day that the failed order was due, if that is after `start`: deliveries up to then do not end the gap.
-    No line of the current plan is cut or moved. If one can no longer be ordered, the answer is a whole new plan.
+    No line of the current plan is cut or moved. The answer is a whole new plan if one can no longer be ordered,
+    or if a par item is among `ingredients`: it has a level to reach, and no gap.
     """
     problem, kept, wanted = Problem.of(snapshot), merged(snapshot.current_plan), set(ingredients)
     if strangers := wanted - {item.id for item in snapshot.ingredients}:
@@ -26,6 +27,8 @@ def cover_gap(snapshot: Snapshot, ingredients: Iterable[str], *, due: date | Non
     if unknown := [entry for entry in problem.requirements.unplanned if entry.ingredient in wanted]:
         return answer_unknown(problem, unknown)
     if validate(snapshot, kept, cover={}, forecast=problem.forecast):
+        return plan(snapshot, problem.forecast)
+    if wanted & problem.levels.keys():
         return plan(snapshot, problem.forecast)
     after = max(due or snapshot.start, snapshot.start)
     supplies = Stock(snapshot).supplies(kept)

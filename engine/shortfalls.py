@@ -16,7 +16,7 @@ Cause = Literal["no_offer", "too_late", "limit", "not_worth_it"]
 
 
 def shortfalls(problem: Problem, orders: Sequence[Order]) -> tuple[Shortfall, ...]:
-    """One entry for each ingredient and day, earliest first."""
+    """One for each ingredient and day, earliest first. A par item left under its level has one, with no dish."""
     snapshot, requirements = problem.snapshot, problem.requirements
     supplies, causes, window = Stock(snapshot).supplies(orders), Causes(problem, orders), snapshot.window
     found = [
@@ -31,6 +31,10 @@ def shortfalls(problem: Problem, orders: Sequence[Order]) -> tuple[Shortfall, ..
         for day, short in enumerate(shortage(supplies[item.id], requirements.need[item.id]))
         if short
     ]
+    for item in problem.ingredients:
+        if item.par and (under := item.par.minimum - sum(lot.quantity for lot in supplies[item.id])) > 0:
+            cause: Cause = "limit" if problem.offers[item.id] else "no_offer"
+            found.append(Shortfall(ingredient=item.id, day=window[0], quantity=under, dishes=(), cause=cause))
     return tuple(sorted(found, key=lambda shortfall: shortfall.day))
 
 

@@ -17,10 +17,32 @@ Sold = Annotated[float, Field(ge=0, le=LARGEST)]
 Uplift = Annotated[Decimal, Field(ge=-1, le=100)]
 
 
+class Par(Frozen):
+    """Below `minimum`, buy back up to it, or as near to `maximum` as whole packs allow."""
+
+    minimum: PositiveAmount
+    maximum: PositiveAmount | None = None
+
+
+class Usage(Frozen):
+    daily: Amount | None
+    """What a day's service takes beyond the recipes. None is unknown."""
+
+
+class Batch(Frozen):
+    """A stocked prep is never bought. It is made in whole batches, each of which takes `recipe`."""
+
+    makes: PositiveAmount
+    recipe: dict[Id, Amount]
+
+
 class Ingredient(Named):
     unit: str
     shelf_life_days: Whole = Field(ge=1, le=36500)
     """The days on which it can be used, the day of arrival included."""
+    par: Par | None = None
+    usage: Usage | None = None
+    batch: Batch | None = None
 
 
 class Dish(Named):

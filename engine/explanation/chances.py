@@ -29,7 +29,8 @@ def simulate(problem: Problem, supplies: dict[str, list[Supply]]) -> tuple[Decim
         for dish, quantity in problem.requirements.users[item.id].items():
             use += float(quantity) * portions[dish]
         short, expired = _serve(supplies[item.id], use)
-        waste += expired * float(prices.get(item.id, 0))
+        # Nothing says how fast a par item is used, so its stock would all seem to expire.
+        waste += 0 if item.par else expired * float(prices.get(item.id, 0))
         runs_out[item.id] = short > ROUNDING * use
         runs_out[item.id][_first_day_to_restock(problem, item.id) :] = False
     risks = sorted(_risks(problem, runs_out, portions), key=lambda risk: -risk.chance)

@@ -2,6 +2,7 @@
 
 from datetime import date
 from decimal import Decimal
+from typing import Literal
 
 from pydantic import NaiveDatetime
 
@@ -31,6 +32,10 @@ class Line(Frozen):
     fixed: bool
     short: Decimal = Decimal(0)
     """The part of `need` that stays uncovered. need − usable − coming − other_lines − short + spare = quantity."""
+    basis: Literal["recipes", "usage", "par"] = "recipes"
+    """Where `need` comes from. For a par item it is the level to fill up to."""
+    over_maximum: Decimal | None = None
+    """What a par item's stock reaches, if whole packs take that past its maximum."""
 
 
 class Delivery(Frozen):
@@ -93,6 +98,14 @@ class BringForward(Frozen):
     saving: Decimal
 
 
+class Making(Frozen):
+    """Batches of a stocked prep that the plan buys the ingredients for."""
+
+    prep: Id
+    day: date
+    batches: int
+
+
 class Explanation(Frozen):
     deliveries: tuple[Delivery, ...]
     stock: dict[Id, tuple[StockDay, ...]]
@@ -102,6 +115,7 @@ class Explanation(Frozen):
     risks: tuple[DishRisk, ...]
     surpluses: tuple[Surplus, ...] = ()
     bring_forward: tuple[BringForward, ...] = ()
+    making: tuple[Making, ...] = ()
 
     @property
     def firm_cash(self) -> Decimal:

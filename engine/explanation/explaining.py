@@ -5,13 +5,14 @@ from decimal import Decimal
 
 from engine.explanation.bringing_forward import bring_forward
 from engine.explanation.chances import simulate
-from engine.explanation.contract import Delivery, Explanation, StockDay, Surplus
+from engine.explanation.contract import Delivery, Explanation, Making, StockDay, Surplus
 from engine.explanation.reasons import Reasons
 from engine.forecast import Forecast
 from engine.procurement.costing import baskets, goods, merged
 from engine.procurement.problem import Problem
 from engine.projection import ZERO, Source, Stock, Supply, project, shortage
 from engine.snapshot import Order, Snapshot
+from engine.stand_ins import stand_ins
 from engine.wording import rounded
 
 
@@ -36,6 +37,12 @@ def explain(snapshot: Snapshot, orders: Sequence[Order], forecast: Forecast | No
         for slot, basket in by_slot.items()
     )
     stock = {item.id: tuple(_stock_days(problem, item.id, supplies[item.id])) for item in problem.ingredients}
+    making = [
+        Making(prep=dish.ingredient, day=day, batches=int(count))
+        for dish in stand_ins(problem.snapshot, "batch")
+        for day, count in zip(snapshot.window, problem.requirements.portions[dish.id], strict=True)
+        if count
+    ]
     expected_waste, risks = simulate(problem, supplies)
     return Explanation(
         deliveries=deliveries,
@@ -44,6 +51,7 @@ def explain(snapshot: Snapshot, orders: Sequence[Order], forecast: Forecast | No
         risks=risks,
         surpluses=tuple(_surpluses(problem, supplies)),
         bring_forward=bring_forward(problem, by_slot, stock),
+        making=tuple(sorted(making, key=lambda batch: batch.day)),
     )
 
 
@@ -68,7 +76,8 @@ def _stock_days(problem: Problem, ingredient: str, supplies: list[Supply]) -> It
 
 def _surpluses(problem: Problem, supplies: dict[str, list[Supply]]) -> Iterator[Surplus]:
     for ingredient, need in problem.requirements.need.items():
-        if committed := [lot for lot in supplies[ingredient] if lot.source is Source.COMMITTED]:
+        committed = [lot for lot in supplies[ingredient] if lot.source is Source.COMMITTED]
+        if committed and ingredient not in problem.levels:
             on_hand = [lot for lot in supplies[ingredient] if lot.source is Source.ON_HAND]
             useful = sum(shortage(on_hand, need)) - sum(shortage(on_hand + committed, need))
             if surplus := rounded(sum((lot.quantity for lot in committed), ZERO) - useful):

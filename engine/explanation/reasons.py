@@ -6,9 +6,11 @@ from datetime import timedelta
 from decimal import Decimal
 
 from engine.explanation.contract import Line
+from engine.par import Level
 from engine.procurement.problem import Problem
 from engine.projection import ZERO, Source, Stock, Supply, shortage
 from engine.snapshot import Offer, Order
+from engine.stand_ins import stand_ins
 from engine.wording import rounded
 
 
@@ -16,6 +18,7 @@ class Reasons:
     def __init__(self, problem: Problem, orders: Sequence[Order]) -> None:
         self._problem, self._stock = problem, Stock(problem.snapshot)
         self._secured = self._stock.supplies()
+        self._by_usage = {dish.ingredient for dish in stand_ins(problem.snapshot, "usage")}
         ingredients = {offer.id: offer.ingredient for offer in problem.snapshot.offers}
         self._lines: dict[str, dict[Order, Supply]] = defaultdict(dict)
         for order in orders:
@@ -30,6 +33,8 @@ class Reasons:
         """
         snapshot, own = self._problem.snapshot, self._stock.proposed(order)
         lines, secured = self._lines[offer.ingredient], self._secured[offer.ingredient]
+        if level := self._problem.levels.get(offer.ingredient):
+            return self._par_line(offer, order, level)
         last = min(own.last, snapshot.days - 1, *(lot.first - 1 for lot in lines.values() if lot.first > own.first))
         need = self._problem.requirements.need.get(offer.ingredient, ())[: max(last + 1, 0)]
         others = [lot for line, lot in lines.items() if line != order and lot.first <= last]
@@ -57,4 +62,27 @@ class Reasons:
             short=short,
             spare=own.quantity - (gap - short),
             fixed=(offer.ingredient, order.arrives) in self._problem.fixed,
+            basis="usage" if offer.ingredient in self._by_usage else "recipes",
+        )
+
+    def _par_line(self, offer: Offer, order: Order, level: Level) -> Line:
+        quantity, target = offer.pack_size * order.packs, level.par.maximum or level.par.minimum
+        others = sum((lot.quantity for line, lot in self._lines[offer.ingredient].items() if line != order), ZERO)
+        reached = level.position + others + quantity
+        return Line(
+            offer=offer.id,
+            ingredient=offer.ingredient,
+            packs=order.packs,
+            quantity=quantity,
+            cost=offer.pack_price * order.packs,
+            until=order.arrives,
+            need=target,
+            usable=level.usable,
+            coming=level.coming,
+            other_lines=others,
+            short=max(ZERO, target - reached),
+            spare=max(ZERO, reached - target),
+            fixed=(offer.ingredient, order.arrives) in self._problem.fixed,
+            basis="par",
+            over_maximum=reached if level.par.maximum and reached > level.par.maximum else None,
         )

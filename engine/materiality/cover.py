@@ -87,6 +87,9 @@ def cover_findings(then: Basis, now: Basis, threshold: Decimal) -> Iterator[Find
     for item in now.problem.ingredients:
         if item.id in unknown_then:
             continue
+        if item.par or item.id in then.problem.levels:
+            yield from _level(then, now, item)
+            continue
         moves = [
             Move(until, Cover.of(then, item.id, first, until), Cover.of(now, item.id, first, until))
             for until in (_checkpoints(now, item.id, first, last) if item.id in then.need else ())
@@ -110,6 +113,28 @@ def _knowledge(then: Basis, now: Basis) -> Iterator[Finding]:
         if item.id in before:
             message = f"{item.label} was left out of the plan, and can now be planned."
             yield Finding(kind="unknown", material=True, ingredient=item.id, message=message)
+
+
+def _level(then: Basis, now: Basis, item: Ingredient) -> Iterator[Finding]:
+    """A par item has moved enough to matter when it would be ordered in a different number of packs."""
+    was, level = then.problem.levels.get(item.id), now.problem.levels.get(item.id)
+    if level == was:
+        return
+    if level is None:
+        yield Finding(kind="rules", material=True, ingredient=item.id, message=f"{item.label} has no par level now.")
+        return
+    wanted, wanted_then = (basis.problem.top_ups.get(item.id) for basis in (now, then))
+    is_edited = any(name == item.id for name, _ in now.problem.fixed)
+    settled = wanted is None and (is_edited or not now.lines[item.id])
+    # Lines that were sent must not pass for lines that are still to be.
+    unchanged = wanted == wanted_then and len(now.lines[item.id]) == len(then.lines[item.id])
+    before = f" The plan assumed {amount(was.position, item.unit)}." if was else ""
+    message = (
+        f"{item.label}: {amount(level.position, item.unit)} in stock or coming, "
+        f"for a par level of {amount(level.par.minimum, item.unit)}.{before}"
+    )
+    material = not (settled or (unchanged and wanted is not None))
+    yield Finding(kind="stock", material=material, ingredient=item.id, message=message)
 
 
 def _checkpoints(now: Basis, ingredient: str, first: date, last: date) -> list[date]:

@@ -6,11 +6,13 @@ from datetime import date
 from functools import cached_property
 from typing import Self
 
-from engine.forecast import Forecast, forecast_demand
+from engine.forecast import Forecast
+from engine.par import Level, levels
 from engine.procurement.calendar import Calendar, Slot
 from engine.procurement.solver import Status
 from engine.recipes import Requirements
 from engine.snapshot import FixedLine, Ingredient, Offer, Order, Snapshot
+from engine.stand_ins import restate
 
 DEFAULT_TIME_LIMIT_S = 60
 
@@ -18,6 +20,7 @@ DEFAULT_TIME_LIMIT_S = 60
 @dataclass(frozen=True)
 class Problem:
     snapshot: Snapshot
+    """Restated, so its dishes include the stand-ins for usage and batches."""
     forecast: Forecast
     requirements: Requirements
     ingredients: tuple[Ingredient, ...]
@@ -31,7 +34,7 @@ class Problem:
 
     @classmethod
     def of(cls, snapshot: Snapshot, forecast: Forecast | None = None) -> Self:
-        forecast = forecast or forecast_demand(snapshot)
+        snapshot, forecast = restate(snapshot, forecast)
         requirements = Requirements.of(snapshot, forecast)
         ingredients = tuple(item for item in snapshot.ingredients if item.id in requirements.need)
         calendar = Calendar(snapshot)
@@ -70,6 +73,26 @@ class Problem:
                 key = offer.ingredient, line.arrives
                 binding[key] = (*binding.get(key, ()), line)
         return binding
+
+    @cached_property
+    def levels(self) -> dict[str, Level]:
+        return levels(self.snapshot)
+
+    @cached_property
+    def top_ups(self) -> dict[str, dict[Offer, int]]:
+        """Each par item under its level, to the packs of each offer that would fill it at its supplier's next delivery.
+
+        A manager's edit overrides the level. Under `economic`, part of the need serves if no offer has it all.
+        """
+        edited = {ingredient for ingredient, _ in self.fixed}
+        top_ups = {}
+        for name, level in self.levels.items():
+            if level.lacking and name not in edited:
+                packs = {offer: level.packs(offer) for offer in self.offers[name] if self.slots[offer.supplier]}
+                top_ups[name] = {offer: count for offer, count in packs.items() if count <= (offer.max_packs or count)}
+                if not top_ups[name] and self.snapshot.policy.objective == "economic":
+                    top_ups[name] = {offer: offer.max_packs for offer in packs if offer.max_packs}
+        return top_ups
 
     @property
     def fixed_orders(self) -> tuple[Order, ...]:

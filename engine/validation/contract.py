@@ -21,6 +21,7 @@ Rule = Literal[
     "cash",
     "storage",
     "coverage",
+    "par",
     "unknown",
 ]
 

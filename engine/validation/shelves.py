@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from engine.forecast import Forecast
-from engine.snapshot import Order, Snapshot
+from engine.snapshot import Ingredient, Order, Snapshot
 from engine.validation.contract import Violation
 from engine.wording import amount, figure, weekday
 
@@ -37,6 +37,7 @@ class ShelfCheck:
                 message = f"The stock of {item.label}, or the demand for it, is unknown."
                 yield Violation(rule="unknown", message=message, ingredient=ingredient)
                 continue
+            yield from self._level(item, arrivals)
             for day, held, wanted in self._walk(ingredient, arrivals):
                 if wanted > held and day <= last_day:
                     message = f"{item.label} is {amount(wanted - held, item.unit)} short on {weekday(day)}."
@@ -58,6 +59,18 @@ class ShelfCheck:
                     )
                     yield Violation(rule="storage", message=message, day=day)
                     break
+
+    def _level(self, item: Ingredient, arrivals: Arrivals) -> Iterator[Violation]:
+        """A par item reaches its minimum, unless a manager has fixed a line of it."""
+        if item.par:
+            offers = {offer.id for offer in self._snapshot.offers if offer.ingredient == item.id}
+            lots = (lot for day in self._window for lot in arrivals[item.id][day] if lot[0] >= day)
+            reached = sum((quantity for _, quantity in lots), Decimal(0))
+            if reached < item.par.minimum and not any(edit.offer in offers for edit in self._snapshot.fixed):
+                message = (
+                    f"{item.label} reaches {amount(reached, item.unit)}, under its par of {figure(item.par.minimum)}."
+                )
+                yield Violation(rule="par", message=message, ingredient=item.id)
 
     def _filled(self, space: Mapping[str, Decimal], arrivals: Arrivals) -> dict[date, Decimal]:
         filled: dict[date, Decimal] = defaultdict(Decimal)

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 
-from engine.forecast import Forecast, forecast_demand
+from engine.forecast import Forecast
 from engine.snapshot import Order, Snapshot
+from engine.stand_ins import restate
 from engine.validation.contract import Violation
 from engine.validation.ordering import OrderCheck
 from engine.validation.shelves import ShelfCheck
@@ -27,7 +28,8 @@ def validate(
     if cover is None:
         required = snapshot.ingredients if snapshot.policy.objective == "cash" else ()
         cover = dict.fromkeys((item.id for item in required), snapshot.window[-1])
-    ordering, shelves = OrderCheck(snapshot), ShelfCheck(snapshot, forecast or forecast_demand(snapshot))
+    snapshot, forecast = restate(snapshot, forecast)
+    ordering, shelves = OrderCheck(snapshot), ShelfCheck(snapshot, forecast)
     return (
         *ordering.lines(orders),
         *ordering.edits(orders, shelves.unknown),

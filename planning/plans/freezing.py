@@ -8,8 +8,8 @@ from decimal import ROUND_DOWN, Decimal
 from engine import snapshot as frozen
 from engine.forecast import forecast_demand
 from planning.branches.models import DAY, Branch
-from planning.catalogue.models import Ingredient, Offer, Supplier
-from planning.catalogue.recipes import LATEST, RecipeBook
+from planning.catalogue.models import Basis, BuyingRule, Ingredient, Offer, Supplier
+from planning.catalogue.recipes import LATEST, Quantities, RecipeBook
 from planning.ledger.demand import demand_snapshot, expected_portions
 from planning.ledger.models import Kind
 from planning.ledger.stock import Stock, stock_of
@@ -31,11 +31,9 @@ def freeze(branch: Branch) -> frozen.Snapshot:
     demand = demand_snapshot(branch, trade, start=start, days=policy.days)
     stock, book, version = stock_of(branch, trade), RecipeBook.load(), newest_version(branch)
     ingredients = list(Ingredient.objects.filter(active=True).order_by("pk"))
+    rules = {rule.ingredient_id: rule for rule in branch.buying_rules.all()}
     parts = {
-        "ingredients": [
-            frozen.Ingredient(id=str(item.pk), name=item.name, unit=item.unit, shelf_life_days=item.shelf_life_days)
-            for item in ingredients
-        ],
+        "ingredients": [_ingredient(stock[item.pk], rules.get(item.pk), book) for item in ingredients],
         "dishes": [dish.model_copy(update={"recipe": _recipe(book, trade, int(dish.id))}) for dish in demand.dishes],
         "suppliers": frozen_suppliers(start, policy.days),
         "offers": [_offer(offer) for offer in Offer.objects.filter(ingredient__active=True).order_by("pk")],
@@ -91,6 +89,19 @@ def _estimate_sales_up_to_a_count(branch: Branch, trade: Trade, start: date) -> 
         trading.part_days.append((counted_at, expected_portions(forecast, trading.sold_so_far, share)))
 
 
+def _ingredient(stock: Stock, rule: BuyingRule | None, book: RecipeBook) -> frozen.Ingredient:
+    item, way = stock.ingredient, {}
+    recipe = book.version(("prep", item.pk))
+    if recipe.lines and recipe.stocked:
+        way["batch"] = {"makes": recipe.makes, "recipe": _exact(book.draws(("prep", item.pk)))}
+    elif rule and not recipe.lines and rule.basis == Basis.PAR:
+        way["par"] = {"minimum": rule.minimum, "maximum": rule.maximum}
+    elif rule and not recipe.lines and rule.basis == Basis.USAGE:
+        way["usage"] = {"daily": stock.daily_usage}
+    terms = {"id": str(item.pk), "name": item.name, "unit": item.unit, "shelf_life_days": item.shelf_life_days}
+    return frozen.Ingredient.model_validate(terms | way)
+
+
 def _recipe(book: RecipeBook, trade: Trade, dish_id: int) -> dict[str, Decimal]:
     """The average portion: the recipe, with the modifiers at the rate that guests have lately asked for them."""
     since = trade.branch.today() - MODIFIER_PERIOD
@@ -101,7 +112,10 @@ def _recipe(book: RecipeBook, trade: Trade, dish_id: int) -> dict[str, Decimal]:
         for pair, count in trading.modifiers.items():
             if pair[0] == dish_id:
                 rates[pair] += count / sold
-    used = book.usage({dish_id: Decimal(1)}, LATEST, rates)
+    return _exact(book.usage({dish_id: Decimal(1)}, LATEST, rates))
+
+
+def _exact(used: Quantities) -> dict[str, Decimal]:
     return {str(pk): quantity.quantize(FINEST, ROUND_DOWN) for pk, quantity in sorted(used.items()) if quantity > 0}
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Callable
 
 from celery import shared_task
 
@@ -10,6 +11,7 @@ from planning.branches.revisions import ASSESS_TASK, wake_worker
 from planning.orders.services.amending import flag_overdue_orders
 from planning.orders.services.standing import extend_standing_orders
 from planning.plans import leases, worker
+from planning.plans.notices import send_notices
 from planning.plans.schedule import queue_scheduled_plan
 
 # Facts that follow each other this closely are one burst, and get one assessment.
@@ -41,11 +43,20 @@ def sweep() -> None:
 
 @shared_task(name="plans.keep_time")
 def keep_time() -> None:
-    """Turn the passing of time into changes. Trouble at one branch does not stop the others."""
+    """Turn the passing of time into changes."""
+    _at_every_branch(extend_standing_orders, flag_overdue_orders, queue_scheduled_plan)
+
+
+@shared_task(name="plans.send_notices")
+def notify() -> None:
+    _at_every_branch(send_notices)
+
+
+def _at_every_branch(*jobs: Callable[[Branch], object]) -> None:
+    """One job's trouble at one branch stops nothing else."""
     for branch in Branch.objects.all():
-        try:
-            extend_standing_orders(branch)
-            flag_overdue_orders(branch)
-            queue_scheduled_plan(branch)
-        except Exception:
-            logger.exception("The schedule of branch %s could not be kept", branch.pk)
+        for job in jobs:
+            try:
+                job(branch)
+            except Exception:
+                logger.exception("%s failed at branch %s", job.__name__, branch.pk)

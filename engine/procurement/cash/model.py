@@ -31,6 +31,11 @@ class Task:
     def whole(cls, problem: Problem) -> Self:
         return cls(problem, {item.id: problem.snapshot.days for item in problem.ingredients})
 
+    @property
+    def top_ups(self) -> list[str]:
+        """The par items that must be brought up to their level."""
+        return [name for name in self.problem.top_ups if name in self.days]
+
     def need(self, ingredient: str) -> tuple[Decimal, ...]:
         return self.problem.requirements.need[ingredient][: self.days.get(ingredient, 0)]
 
@@ -63,25 +68,29 @@ def choices(task: Task) -> Iterator[Choice]:
     for offer in problem.snapshot.offers:
         if offer.id not in usable and offer.id not in kept_offers:
             continue
-        for slot in problem.slots[offer.supplier]:
+        top_up = problem.top_ups.get(offer.ingredient, {}).get(offer, 0)
+        for later, slot in enumerate(problem.slots[offer.supplier]):
             key = offer.id, slot.arrives
             pack = stock.proposed(Order(offer=offer.id, packs=1, arrives=slot.arrives))
             least = most = kept.get(key, 0)
             if edits := problem.fixed.get((offer.ingredient, slot.arrives)):
                 least = most = sum(edit.packs for edit in edits if edit.offer == offer.id)
-            elif offer.id in usable:
+            elif offer.id in usable and not (later and offer.ingredient in problem.levels):
                 useful = min(gaps[offer.ingredient], sum(task.need(offer.ingredient)[pack.first : pack.last + 1]))
                 padding = math.ceil(slot.minimum / offer.pack_price) if offer.pack_price else 0
-                most = max(math.ceil(useful / offer.pack_size), padding, standing.get(key, 0), least)
+                most = max(math.ceil(useful / offer.pack_size), padding, standing.get(key, 0), least, top_up)
                 most = most and min(max(most, offer.min_packs), offer.max_packs or LARGEST)
             if most:
                 yield Choice(offer, slot, pack, least, most)
 
 
 class Purchases:
-    """A model whose solutions are the plans that suppliers would accept and the budget allows."""
+    """A model whose solutions are the plans that suppliers would accept and the budget allows.
 
-    def __init__(self, task: Task) -> None:
+    With `elastic`, a par item may stay under its level, which `unfilled` then shows.
+    """
+
+    def __init__(self, task: Task, *, elastic: bool = False) -> None:
         self.task = task
         self.lp = pulp.LpProblem("cash", pulp.LpMinimize)
         self._numbers = itertools.count()
@@ -96,6 +105,7 @@ class Purchases:
         self.cash = pulp.lpSum(totals.values())
         if (budget := task.problem.snapshot.policy.budget) is not None:
             self.lp += pulp.lpSum(total for slot, total in totals.items() if slot.firm) <= float(budget)
+        self.unfilled = {name: self._top_up(name, elastic) for name in task.top_ups}
 
     def variable(self, low: float = 0, high: float | None = None, *, whole: bool = False) -> pulp.LpVariable:
         # Numbered, since PuLP orders columns by name and mangles the characters that ids may hold.
@@ -109,6 +119,16 @@ class Purchases:
         """The plan that the variables hold."""
         counts = {choice: round(packs.varValue) for choice, packs in self.packs.items()}
         return tuple(choice.order(count) for choice, count in counts.items() if count)
+
+    def _top_up(self, ingredient: str, elastic: bool) -> pulp.LpVariable:
+        ways, unfilled, taken = self.task.problem.top_ups[ingredient], self.variable(0, int(elastic)), []
+        for choice in self.by_ingredient[ingredient]:
+            if choice.offer in ways:
+                taken.append(self.switch())
+                self.lp += self.packs[choice] >= ways[choice.offer] * taken[-1]
+                self.lp += taken[-1] <= self.opened[choice.slot]
+        self.lp += pulp.lpSum(taken) + unfilled == 1
+        return unfilled
 
     def _delivery(self, slot: Slot, basket: list[Choice]) -> pulp.LpAffineExpression:
         opened = self.opened[slot]

@@ -23,7 +23,7 @@ def search(task: Task) -> Search:
     snapshot = task.problem.snapshot
     supplies = Stock(snapshot).supplies(task.kept)
     covered = not any(any(shortage(supplies[name], task.need(name))) for name in task.days)
-    if covered and set(task.problem.fixed_orders) <= set(task.kept):
+    if covered and not task.top_ups and set(task.problem.fixed_orders) <= set(task.kept):
         return Search(Status.COMPLETE, task.kept, gap=0.0)
     if _out_of_reach(task):
         return Search(Status.INFEASIBLE)
@@ -42,8 +42,8 @@ def first_gap(task: Task) -> tuple[str, date] | None:
     """The ingredient and day at which an infeasible task fails. None if its edits alone break a rule."""
     gap = _out_of_reach(task)
     if not gap:
-        model = Purchases(task)
-        missed = Coverage(model, elastic=True).missed
+        model = Purchases(task, elastic=True)
+        missed = Coverage(model, elastic=True).missed | {(0, name): share for name, share in model.unfilled.items()}
         days = task.problem.snapshot.days
         early_days_first = pulp.lpSum((days - day) * share for (day, _), share in missed.items())
         if _minimise(model, early_days_first, UNPROVED_NODES).found:

@@ -1,0 +1,118 @@
+"""The `economic` plan for a kitchen that buys some items by par level and the rest by forecast.
+
+The two kinds share deliveries, so they are placed in three steps: the par items alone, to see which deliveries will
+come anyway; the other items, for which those deliveries are then free; and the par items again, around the others'
+lines and under the true minimums. Each step is solved to its gap. The whole is valid, and is not proved best.
+"""
+
+from collections.abc import Collection
+from dataclasses import replace
+from decimal import Decimal
+
+import pulp
+
+from engine.procurement import economic
+from engine.procurement.calendar import Slot
+from engine.procurement.cash.coverage import Coverage
+from engine.procurement.cash.model import Choice, Purchases, Task
+from engine.procurement.costing import baskets, goods
+from engine.procurement.problem import Problem, Search
+from engine.procurement.solver import Status, solve
+from engine.projection import ZERO
+from engine.snapshot import Order
+
+GAP = 0.01
+NODES = 500
+# Stock beyond the level loses this share of its value, and more the sooner it spoils.
+CARRYING = 0.1
+SPOILS_WITHIN_DAYS = 3
+# Leaving an item under its level costs more than any delivery, so only a limit does it.
+UNFILLED = 1e6
+
+
+def search(problem: Problem) -> Search:
+    if not problem.levels:
+        return economic.search(problem)
+    trial = _place_par_items(_with_terms(problem, minimum_waived=True), ())
+    for anyway in (trial.orders, ()):
+        rest = economic.search(_without_par_items(problem, anyway)) if trial.status is Status.COMPLETE else trial
+        whole = _place_par_items(problem, rest.orders) if rest.status is Status.COMPLETE else rest
+        # If the par items cannot lift a delivery to its minimum after all, the others must not count on it.
+        if whole.status is not Status.INFEASIBLE:
+            break
+    return whole
+
+
+def _place_par_items(problem: Problem, kept: tuple[Order, ...]) -> Search:
+    model = Purchases(Task(problem, dict.fromkeys(problem.levels, 0), kept), elastic=True)
+    Coverage(model)
+    worth = pulp.lpSum(_worth(problem, choice) * packs for choice, packs in model.packs.items())
+    model.lp.setObjective(model.cash - worth + UNFILLED * pulp.lpSum(model.unfilled.values()))
+    # An absolute gap, since a relative one would be swamped by a single item that cannot be filled.
+    at_stake = sum(
+        float(min(offer.pack_price * packs for offer, packs in ways.items()))
+        for ways in problem.top_ups.values()
+        if ways
+    )
+    solution = solve(model.lp, deadline=problem.deadline, nodes=NODES, mip_abs_gap=GAP * CARRYING * at_stake)
+    if solution.found and not problem.out_of_time:
+        return Search(Status.COMPLETE, model.orders(), solution.gap)
+    return Search(solution.status, model.orders() if solution.found else ())
+
+
+def _worth(problem: Problem, choice: Choice) -> float:
+    """What a pack is worth on the shelf. A line of the current plan is worth a little more, so that ties keep it."""
+    offer, snapshot = choice.offer, problem.snapshot
+    if offer.ingredient not in problem.levels:
+        return 0.0
+    life = choice.pack.last - choice.pack.first + 1
+    lost = min(1.0, CARRYING + SPOILS_WITHIN_DAYS / life)
+    if (offer.id, choice.slot.arrives) in {(line.offer, line.arrives) for line in snapshot.current_plan}:
+        lost -= min(float(snapshot.policy.keep_within), CARRYING / 2)
+    return float(offer.pack_size * min(rival.unit_price for rival in problem.offers[offer.ingredient])) * (1 - lost)
+
+
+def _with_terms(problem: Problem, *, minimum_waived: bool = False, paid: Collection[Slot] = ()) -> Problem:
+    def eased(slot: Slot) -> Slot:
+        if slot in paid:
+            return replace(slot, minimum=ZERO, delivery_fee=ZERO, emergency_fee=ZERO)
+        return replace(slot, minimum=ZERO) if minimum_waived else slot
+
+    return replace(problem, slots={name: tuple(map(eased, slots)) for name, slots in problem.slots.items()})
+
+
+def _without_par_items(problem: Problem, anyway: tuple[Order, ...]) -> Problem:
+    """The rest of the kitchen, with the budget and the room that these par lines leave."""
+    snapshot, levels = problem.snapshot, problem.levels
+    paid = baskets(snapshot, anyway)
+    offers = tuple(offer for offer in snapshot.offers if offer.ingredient not in levels)
+    others = {offer.id for offer in offers}
+    budget = snapshot.policy.budget
+    if budget is not None:
+        budget = max(ZERO, budget - sum(goods(basket) + slot.fee for slot, basket in paid.items() if slot.firm))
+    held: dict[str, Decimal] = {name: level.position for name, level in levels.items()}
+    for offer, order in (line for basket in paid.values() for line in basket):
+        held[offer.ingredient] += offer.pack_size * order.packs
+    rest = {
+        "ingredients": tuple(item for item in snapshot.ingredients if item.id not in levels),
+        "offers": offers,
+        "lots": tuple(lot for lot in snapshot.lots if lot.ingredient not in levels),
+        "commitments": tuple(due for due in snapshot.commitments if due.ingredient not in levels),
+        "current_plan": tuple(line for line in snapshot.current_plan if line.offer in others),
+        "fixed": tuple(line for line in snapshot.fixed if line.offer in others),
+        "policy": snapshot.policy.model_copy(update={"budget": budget}),
+        "storage": tuple(
+            limit.model_copy(
+                update={
+                    "capacity": max(
+                        ZERO, limit.capacity - sum(room * held.get(n, 0) for n, room in limit.space.items())
+                    ),
+                    "space": {name: room for name, room in limit.space.items() if name not in levels},
+                }
+            )
+            for limit in snapshot.storage
+        ),
+    }
+    smaller = Problem.of(snapshot.model_copy(update=rest), problem.forecast)
+    # The slots stay the whole kitchen's, since a par item's commitment may be what makes one an add-on.
+    return _with_terms(replace(smaller, slots=problem.slots, deadline=problem.deadline), paid=paid)
