@@ -1,0 +1,73 @@
+"""How the demo's chef orders when no visitor is there to approve a plan: the usual, with a margin."""
+
+from collections.abc import Iterable
+from datetime import date
+from decimal import Decimal
+from math import ceil
+
+from engine.snapshot import WEEKDAYS
+from planning.branches.models import DAY, Branch
+from planning.catalogue.models import Dish, Ingredient, Offer, Supplier
+from planning.catalogue.recipes import RecipeBook
+from planning.demo.guests import usual_portions
+from planning.ledger.stock import stock_of
+from planning.orders.goods import Goods
+from planning.orders.selectors import commitments
+
+ZERO = Decimal(0)
+MARGIN = Decimal("1.45")
+# What keeps for weeks is bought this many days further ahead.
+KEEPS_WELL_DAYS, RESERVE_DAYS = 14, 3
+
+
+class Habit:
+    def __init__(self, branch: Branch) -> None:
+        self.branch, self.book = branch, RecipeBook.load()
+        self.menu = list(Dish.objects.filter(active=True).order_by("pk"))
+        self.offers = list(
+            Offer.objects.filter(available=True, supplier__approved=True, ingredient__active=True)
+            .select_related("supplier", "ingredient")
+            .order_by("pk")
+        )
+        dearest_first = sorted(self.offers, key=lambda offer: -offer.pack_price / offer.pack_size)
+        self.usual = {offer.ingredient: offer.supplier for offer in dearest_first}
+
+    def use(self, ingredient: Ingredient, first: date, days: int) -> Decimal:
+        """What ordinary trade takes over those days."""
+        portions = {
+            dish.pk: Decimal(round(sum(usual_portions(dish, first + k * DAY) for k in range(days))))
+            for dish in self.menu
+        }
+        return self.book.usage(portions, self.branch.now()).get(ingredient.pk, ZERO)
+
+    def par(self, ingredient: Ingredient, first: date, days: int) -> Decimal:
+        reserve = RESERVE_DAYS if ingredient.shelf_life_days > KEEPS_WELL_DAYS else 0
+        return self.use(ingredient, first, days + reserve) * MARGIN
+
+    def order(self, supplier: Supplier, today: date, arrives: date) -> list[Goods]:
+        """Enough to last from that delivery to the supplier's next, ordered before today's sales are in."""
+        if not _delivers(supplier, arrives):
+            return []
+        days = next((k for k in range(1, 7) if _delivers(supplier, arrives + k * DAY)), 7)
+        stock, coming = stock_of(self.branch), list(commitments(self.branch).filter(due__lte=arrives))
+        goods = []
+        for item in (item for item, usual in self.usual.items() if usual == supplier):
+            lots = [lot for lot in stock[item.pk].lots if lot.use_by >= today]
+            expiring = sum((lot.quantity for lot in lots if lot.use_by < arrives), ZERO)
+            held = sum((lot.quantity for lot in lots), ZERO)
+            held += sum(line.packs_to_come * line.pack_size for line in coming if line.ingredient == item)
+            left = max(ZERO, held - max(expiring, self.use(item, today, (arrives - today).days)))
+            offers = (offer for offer in self.offers if (offer.supplier, offer.ingredient) == (supplier, item))
+            if (gap := self.par(item, arrives, days) - left) > 0:
+                goods.append(_cheapest(offers, gap))
+        return goods
+
+
+def _delivers(supplier: Supplier, day: date) -> bool:
+    closed = supplier.closures.filter(first_day__lte=day, last_day__gte=day)
+    return WEEKDAYS[day.weekday()] in supplier.delivery_days and not closed.exists()
+
+
+def _cheapest(offers: Iterable[Offer], quantity: Decimal) -> Goods:
+    choices = (Goods.of_offer(offer, ceil(quantity / offer.pack_size)) for offer in offers)
+    return min(choices, key=lambda goods: goods.packs * goods.pack_price)
