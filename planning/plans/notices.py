@@ -50,7 +50,7 @@ def notices_of(situation: Situation) -> list[Notice]:
     near = branch.now() + timedelta(minutes=policy_of(branch).minutes_before_cutoff)
     return [
         *_escalation(situation),
-        *(_approvals(branch, plan, near) if plan else ()),
+        *_approvals(situation, near),
         *_unsent_orders(branch, near),
         *(_dishes_running_out(branch, plan) if plan and not situation.escalation else ()),
     ]
@@ -62,8 +62,9 @@ def _escalation(situation: Situation) -> Iterator[Notice]:
         yield Notice("escalation", about, "No plan could be made", found.result.message)
 
 
-def _approvals(branch: Branch, plan: Standing, near: datetime) -> Iterator[Notice]:
-    for due in plan.awaiting:
+def _approvals(situation: Situation, near: datetime) -> Iterator[Notice]:
+    branch = situation.branch
+    for due in situation.awaiting:
         if branch.now() <= due.order_by <= near:
             headline = f"Approve {due.supplier}'s order by {branch.local(due.order_by):%H:%M}"
             detail = f"{money(due.total, branch.currency)} for {short_day(due.arrives)} awaits approval."

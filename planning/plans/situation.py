@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import date
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from functools import cached_property
 from itertools import groupby
 
 from agents.contracts import Candidate
+from agents.triggers import Trigger
 from engine.answer import Outcome, Unplanned
 from engine.snapshot import Dish, Ingredient, Snapshot
 from planning.branches.models import Branch, Change
@@ -14,12 +15,18 @@ from planning.plans.archive import load_without_sales
 from planning.plans.models import Assessment, Confirmation, Decision, Execution, PlanDelivery, PlanVersion
 from planning.plans.selectors import (
     awaiting_approval,
+    changes_since,
     confirmation_of,
     deliveries_of,
     last_finished,
     newest_version,
     waiting_changes,
 )
+
+
+def roughly(quantity: Decimal) -> Decimal:
+    """To three figures, and never coarser than a whole unit."""
+    return quantity.quantize(Decimal(1).scaleb(min(quantity.adjusted() - 2, 0)), ROUND_HALF_UP)
 
 
 @dataclass(frozen=True)
@@ -62,7 +69,7 @@ class Workings:
         for (ingredient, cause), group in groupby(ahead, key=lambda short: (short.ingredient, short.cause)):
             shorts = list(group)
             dishes = [self.dishes[dish] for dish in dict.fromkeys(dish for short in shorts for dish in short.dishes)]
-            quantity = sum((short.quantity for short in shorts), Decimal(0))
+            quantity = roughly(sum((short.quantity for short in shorts), Decimal(0)))
             gaps.append(Gap(self.ingredients[ingredient], cause, [short.day for short in shorts], quantity, dishes))
         return sorted(gaps, key=lambda gap: gap.days[0])
 
@@ -88,10 +95,6 @@ class Standing:
     @cached_property
     def awaiting(self) -> list[PlanDelivery]:
         return awaiting_approval(self.version)
-
-    @property
-    def awaiting_total(self) -> Decimal:
-        return sum((delivery.total for delivery in self.awaiting), Decimal(0))
 
     @cached_property
     def decisions(self) -> list[Decision]:
@@ -126,6 +129,24 @@ class Situation:
             return None
         outlived = self.plan and self.plan.confirmation.revision > self.last_run.revision
         return None if outlived else Workings(self.last_run)
+
+    @cached_property
+    def blocked(self) -> bool:
+        """The version is known to be out of date and nothing could replace it, so an approval would be refused."""
+        if not self.escalation or not self.plan:
+            return False
+        materiality = self.escalation.result.materiality
+        edited = changes_since(self.plan.confirmation).filter(trigger=Trigger.MANAGER_EDIT)
+        return bool(materiality and materiality.material) or edited.exists()
+
+    @property
+    def awaiting(self) -> list[PlanDelivery]:
+        """What can be approved now."""
+        return self.plan.awaiting if self.plan and not self.blocked else []
+
+    @property
+    def awaiting_total(self) -> Decimal:
+        return sum((delivery.total for delivery in self.awaiting), Decimal(0))
 
     @property
     def kept_by(self) -> Assessment | None:

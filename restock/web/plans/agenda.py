@@ -32,9 +32,9 @@ class Expected:
 
 @dataclass(frozen=True)
 class RunningOut:
-    ingredient: Ingredient
     day: date
     refill: PlanDelivery
+    goods: list[str]
 
 
 class Agenda:
@@ -75,15 +75,16 @@ class Agenda:
         if not self.plan:
             return []
         unsent = [due for due in self.plan.deliveries if not due.order or due.order.status in UNSENT]
-        latest_first = sorted(unsent, key=lambda due: due.arrives, reverse=True)
+        latest_first = sorted(unsent, key=lambda due: (due.arrives, due.order_by), reverse=True)
         refills = {str(line.ingredient_id): due for due in latest_first for line in due.lines.all()}
         workings = self.plan.workings
-        found = [
-            RunningOut(workings.ingredients[item], day, refills[item])
-            for item, days in workings.candidate.explanation.stock.items()
-            if item in refills and (day := _needs_the_plan(days, refills[item].arrives))
-        ]
-        return sorted((item for item in found if item.day <= self.today + LOOK_AHEAD), key=lambda item: item.day)
+        found: dict[tuple[date, int], RunningOut] = {}
+        for item, refill in refills.items():
+            day = _needs_the_plan(workings.candidate.explanation.stock.get(item, ()), refill.arrives)
+            if day and day <= self.today + LOOK_AHEAD:
+                together = found.setdefault((day, refill.pk), RunningOut(day, refill, []))
+                together.goods.append(workings.ingredients[item].label)
+        return [found[key] for key in sorted(found)]
 
     @cached_property
     def past_date(self) -> list[tuple[Stock, Lot]]:

@@ -79,9 +79,9 @@ class Card:
     @cached_property
     def chosen(self) -> list[Block]:
         """What the approve button stands for."""
-        if not self.plan or not self.sheet:
+        if not self.sheet or self.situation.blocked:
             return []
-        wanted = {due.pk for due in self.plan.awaiting}
+        wanted = {due.pk for due in self.situation.awaiting}
         wanted |= {block.delivery.pk for block in self.sheet.outlook if block.open and block.delivery.pk in self.early}
         return [block for block in self.sheet.blocks if block.delivery.pk in wanted]
 
@@ -107,11 +107,12 @@ class Card:
     def screen(self) -> Screen:
         """What the browser shows once it has this card."""
         version = self.plan.version.number if self.plan else 0
-        awaiting = self.plan.awaiting if self.plan else []
+        awaiting = self.situation.awaiting
         states = [(block.state, block.firm) for block in self.sheet.blocks] if self.sheet else []
         basis = self.plan and (self.plan.confirmation.basis_id, len(self.plan.decisions), len(self.plan.gaps))
         idle = not self.plan and (bool(self.situation.waiting), self.situation.last_run)
-        shown = (version, basis, idle, states, self.waits_for, [str(rule) for rule in (*self.edits, *self.pins)])
+        rules = [str(rule) for rule in (*self.edits, *self.pins)]
+        shown = (version, basis, idle, states, rules, self.waits_for, self.situation.blocked)
         return self.asked.model_copy(
             update={
                 "pulse": self._pulse,

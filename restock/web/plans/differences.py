@@ -116,4 +116,4 @@ def _pack(line: PlanLine) -> tuple[Decimal, Decimal]:
 
 
 def _fees(delivery: PlanDelivery) -> Decimal:
-    return delivery.delivery_fee + delivery.emergency_fee
+    return delivery.total - delivery.goods

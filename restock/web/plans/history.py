@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 from planning.plans.archive import load_snapshot
 from planning.plans.selectors import newest_version
 from planning.plans.situation import Standing, Workings
+from restock.web.plans.card import Screen
 from restock.web.plans.differences import differences_to
 from restock.web.plans.sheet import Sheet
 from restock.web.request import BranchRequest
@@ -40,7 +41,7 @@ def version(request: BranchRequest, number: int) -> HttpResponse:
         "plan": plan,
         "sheet": Sheet(plan, newest=found == newest_version(request.branch)),
         "gaps": plan.workings.gaps(date.min),
-        "differences": differences_to(found),
+        "differences": differences_to(found, Screen.read(request.GET).since),
         "readonly": True,
     }
     return render(request, "plans/version.html", context)

@@ -52,12 +52,12 @@ def detail(request: BranchRequest, pk: int) -> HttpResponse:
 
 def _projection(days: Sequence[StockDay], unit: str, stock_look: str) -> dict[str, object]:
     """Closing stock stacked by where it came from, against each day's need."""
-    bar = {"type": "bar", "stack": "stock"}
+    bar = {"type": "bar", "stack": "stock", "pointStyle": "rect"}
     series: list[tuple[str, str, list[Decimal], dict[str, str]]] = [
         (f"On hand ({stock_look})", stock_look, [day.left_on_hand for day in days], bar),
         ("On order", "committed", [day.left_committed for day in days], bar),
         ("Proposed", "proposed", [day.left_proposed for day in days], bar),
-        ("Expected use", "estimated", [day.need for day in days], {}),
+        ("Expected use", "estimated", [day.need for day in days], {"pointStyle": "line"}),
         ("Short", "limit", [day.short for day in days], bar),
     ]
     return {

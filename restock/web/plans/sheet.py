@@ -10,7 +10,7 @@ from engine.snapshot import Dish, Ingredient, Supplier
 from planning.orders.models import NEVER_PLACED, PurchaseOrder, Status
 from planning.orders.selectors import commitments
 from planning.plans.models import PlanDelivery, PlanLine
-from planning.plans.situation import Standing
+from planning.plans.situation import Standing, roughly
 
 ORDER_TONES = {
     Status.APPROVED: "warning",
@@ -90,7 +90,7 @@ class Sheet:
     @cached_property
     def surpluses(self) -> list[tuple[Ingredient, Surplus, list[PurchaseOrder]]]:
         orders: dict[str, dict[int, PurchaseOrder]] = {spare.ingredient: {} for spare in self.explanation.surpluses}
-        for line in commitments(self.plan.version.branch).filter(ingredient__in=orders):
+        for line in commitments(self.plan.version.branch).filter(ingredient__in=[int(item) for item in orders]):
             orders[str(line.ingredient_id)][line.order_id] = line.order
         return [
             (self.workings.ingredients[spare.ingredient], spare, list(orders[spare.ingredient].values()))
@@ -111,7 +111,7 @@ class Sheet:
 
     def _block(self, due: PlanDelivery, explained: Delivery | None) -> Block:
         order, supplier = due.order, due.supplier
-        reasons = {int(line.offer): line for line in explained.lines} if explained else {}
+        reasons = {int(line.offer): _rounded(line) for line in explained.lines} if explained else {}
         firm, add_on = bool(order or (explained and explained.firm)), bool(explained and explained.add_on)
         placed = bool(order and order.status not in NEVER_PLACED and not _is_void(order))
         can_wait = not (placed or add_on or supplier.lead_days) and due.arrives > self._now.date()
@@ -145,6 +145,12 @@ class Sheet:
 
 def total(blocks: Iterable[Block]) -> Decimal:
     return sum((block.delivery.total for block in blocks), Decimal(0))
+
+
+def _rounded(line: Line) -> Line:
+    """These rest on a forecast, so grams would be false precision. What is bought stays exact."""
+    figures = ("need", "usable", "coming", "other_lines", "spare", "short")
+    return line.model_copy(update={name: roughly(getattr(line, name)) for name in figures})
 
 
 def _is_void(order: PurchaseOrder | None) -> bool:

@@ -11,7 +11,7 @@ HTMX = {"HX-Request": "true"}
 def text(response):
     """As it reads on the screen."""
     markup = re.sub(r'<span class="visually-hidden">.*?</span>|<script.*?</script>', "", response.text)
-    return " ".join(html.unescape(strip_tags(markup)).split())
+    return " ".join(html.unescape(strip_tags(re.sub(r"</d[td]>", " ", markup))).split())
 
 
 def field(response, name):

@@ -241,7 +241,8 @@ def test_plan_now_brings_the_first_plan_without_a_reload(kitchen, phone):
     assert "Approve S$20.00" in text(phone.poll(waiting))
 
 
-def test_an_escalation_names_its_remedy(kitchen, phone):
+def test_an_escalation_names_its_remedy_and_offers_no_stale_approval(kitchen, phone):
+    kitchen.plan()
     kitchen.edit(kitchen.grocer, approved=False)
     kitchen.assess()
 
@@ -249,6 +250,8 @@ def test_an_escalation_names_its_remedy(kitchen, phone):
 
     assert "No plan could be made" in card
     assert "Buy it elsewhere and record the purchase" in card
+    assert "Approve S$" not in card
+    assert "awaits approval" not in text(phone.open("/"))
 
 
 def test_a_failure_is_owned_and_says_nothing_of_stock(kitchen, phone, monkeypatch):
