@@ -5,7 +5,7 @@ come anyway; the other items, for which those deliveries are then free; and the 
 lines and under the true minimums. Each step is solved to its gap. The whole is valid, and is not proved best.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 
@@ -33,7 +33,7 @@ UNFILLED = 1e6
 def search(problem: Problem) -> Search:
     if not problem.levels:
         return economic.search(problem)
-    trial = _place_par_items(_with_terms(problem, minimum_waived=True), ())
+    trial = _place_par_items(_with_terms(problem, _shared), ())
     for anyway in (trial.orders, ()):
         rest = economic.search(_without_par_items(problem, anyway)) if trial.status is Status.COMPLETE else trial
         whole = _place_par_items(problem, rest.orders) if rest.status is Status.COMPLETE else rest
@@ -72,12 +72,16 @@ def _worth(problem: Problem, choice: Choice) -> float:
     return float(offer.pack_size * min(rival.unit_price for rival in problem.offers[offer.ingredient])) * (1 - lost)
 
 
-def _with_terms(problem: Problem, *, minimum_waived: bool = False, paid: Collection[Slot] = ()) -> Problem:
-    def eased(slot: Slot) -> Slot:
-        if slot in paid:
-            return replace(slot, minimum=ZERO, delivery_fee=ZERO, emergency_fee=ZERO)
-        return replace(slot, minimum=ZERO) if minimum_waived else slot
+def _shared(slot: Slot) -> Slot:
+    """As the par items may hope to find it: the other items help to reach the minimum and bear half the fee."""
+    return replace(slot, minimum=ZERO, delivery_fee=slot.delivery_fee / 2)
 
+
+def _free(slot: Slot) -> Slot:
+    return replace(slot, minimum=ZERO, delivery_fee=ZERO, emergency_fee=ZERO)
+
+
+def _with_terms(problem: Problem, eased: Callable[[Slot], Slot]) -> Problem:
     return replace(problem, slots={name: tuple(map(eased, slots)) for name, slots in problem.slots.items()})
 
 
@@ -115,4 +119,7 @@ def _without_par_items(problem: Problem, anyway: tuple[Order, ...]) -> Problem:
     }
     smaller = Problem.of(snapshot.model_copy(update=rest), problem.forecast)
     # The slots stay the whole kitchen's, since a par item's commitment may be what makes one an add-on.
-    return _with_terms(replace(smaller, slots=problem.slots, deadline=problem.deadline), paid=paid)
+    return _with_terms(
+        replace(smaller, slots=problem.slots, deadline=problem.deadline),
+        lambda slot: _free(slot) if slot in paid else slot,
+    )

@@ -1,0 +1,117 @@
+"""A closed-form estimate of what it costs to live off one delivery for some days, and of the best stock level for it.
+
+Demand over a stretch is taken as logistic, with the mean and variance of the sampled paths. Its expected excess
+over a level is then `scale * log(1 + exp((mean - level) / scale))`. These estimates choose the later deliveries
+and the rule that orders on them; firm lines are only ever judged by simulation.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.procurement.economic.arrays import TINY, Floats, Ints, running_total
+from engine.procurement.economic.larder import HOLDING
+from engine.procurement.economic.menu import Demand
+
+LONGEST_COVER = 21
+# A logistic of equal variance has 0.55. Sales lean toward busy days, so the upper tail needs more.
+SCALE_PER_DEVIATION = 0.62
+SAFETY_STEPS = (-1.0, 0.0, 0.8, 1.6, 2.4, 3.2, 4.0, 5.0, 6.5)
+WASTE = 1.0
+RESCUE_WASTE = 0.2
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Demand over some days."""
+
+    mean: Floats
+    scale: Floats
+
+    def above(self, level: Floats) -> Floats:
+        return self.scale * _softplus((self.mean - level) / self.scale)
+
+    def below(self, level: Floats) -> Floats:
+        return self.scale * _softplus((level - self.mean) / self.scale)
+
+    def chance_above(self, level: Floats) -> Floats:
+        return 0.5 + 0.5 * np.tanh((self.mean - level) / (2 * self.scale))
+
+    def level_exceeded(self, chance: Floats) -> Floats:
+        return self.mean + self.scale * np.log(np.maximum(1 - chance, TINY) / chance)
+
+
+@dataclass(frozen=True)
+class Rescue:
+    """The terms of topping up out of turn."""
+
+    fee: Floats
+    """The line's share of the delivery's fixed cost."""
+    premium: Floats
+    """For one unit."""
+
+
+class Cover:
+    def __init__(self, demand: Demand, value: Floats) -> None:
+        self.days = len(demand.mean)
+        self.longest = min(self.days, LONGEST_COVER)
+        self.life, self.value, self.margin = demand.larder.life, value, demand.margin
+        self.tolerated = demand.tolerated
+        self.before = running_total(demand.mean)
+        surprise = running_total(demand.paths - demand.mean[:, :, None].astype(np.float32))
+        self._variance = np.zeros((self.longest + 1, self.days + 1, len(value)))
+        for length in range(1, self.longest + 1):
+            over = surprise[length:] - surprise[:-length]
+            self._variance[length, : len(over)] = np.einsum("tip,tip->ti", over, over) / over.shape[2]
+        self._daily_mean, self._daily_variance = demand.mean.mean(axis=0), self._variance[1, :-1].mean(axis=0)
+
+    def stretch(self, item: Ints, day: Ints, length: Ints, blind: Ints | int = 0) -> Stretch:
+        """`length` days from `day`, as seen `blind` days before. Past the window, trade goes on at its average."""
+        inside = np.minimum(length, self.days - day)
+        mean = self.before[day + inside, item] - self.before[day, item] + (length - inside) * self._daily_mean[item]
+        tabled = np.minimum(inside + blind, self.longest)
+        variance = self._variance[tabled, day - blind, item] + (length + blind - tabled) * self._daily_variance[item]
+        scale = SCALE_PER_DEVIATION * np.sqrt(variance) + 1e-6 * mean + TINY
+        return Stretch(mean.astype(np.float32), scale.astype(np.float32))
+
+    def trigger(self, item: Ints, need: Stretch, rescue: Rescue) -> Floats:
+        """The stock below which the margin at risk pays for a rescue."""
+        outlay = rescue.fee + (rescue.premium + RESCUE_WASTE * self.value[item]) * need.scale
+        ratio = outlay / (np.maximum(self.margin[item] - rescue.premium, TINY) * need.scale) + TINY
+        worthwhile = need.mean - need.scale * (ratio + np.log(-np.expm1(-ratio)))
+        return np.maximum(worthwhile, need.level_exceeded(self.tolerated[item]))
+
+    def best_level(
+        self, item: Ints, day: Ints, length: Ints, rescue: Rescue, premium: Floats | float = 0.0, blind: Ints | int = 0
+    ) -> tuple[Floats, Floats]:
+        """The stock to have on `day` that lasts `length` days at least cost, and that cost.
+
+        `rescue` is what the last of those days can fall back on. The `premium` of this delivery is charged on the
+        safety stock only.
+        """
+        one = np.ones_like(length)
+        whole, first = self.stretch(item, day, length, blind), self.stretch(item, day, one, blind)
+        lifetime = self.stretch(item, day, self.life[item], blind)
+        typical = Stretch(whole.mean / length, whole.scale / np.sqrt(length))
+        buffer = self.trigger(item, typical, rescue) - typical.mean + typical.scale
+        eve = Stretch(_single(whole.mean + buffer), _single(whole.scale * np.sqrt(1 - 1 / length) + TINY))
+        margin, value = _single(self.margin[item]), _single(self.value[item] * WASTE)
+        carrying = _single(HOLDING * self.value[item] * length + premium)
+        fee, dearer = _single(np.where(length > 1, rescue.fee, np.inf)), _single(rescue.premium)
+        best, least = whole.mean, np.full(whole.mean.shape, np.inf, np.float32)
+        for steps in SAFETY_STEPS:
+            level = np.maximum(whole.mean + steps * whole.scale, 0)
+            rescued = fee * (eve.chance_above(level) + TINY) + dearer * eve.above(level) + margin * first.above(level)
+            cost = np.minimum(margin * whole.above(level), rescued) + value * lifetime.below(level)
+            cost += carrying * (level - whole.mean)
+            best, least = np.where(cost < least, level, best), np.minimum(cost, least)
+        holding = HOLDING * self.value[item] * whole.mean * (length - 1) / 2
+        return np.maximum(best, whole.level_exceeded(self.tolerated[item])), least + holding
+
+
+def _single(numbers: Floats) -> Floats:
+    return numbers.astype(np.float32)
+
+
+def _softplus(x: Floats) -> Floats:
+    return np.maximum(x, 0) + np.log1p(np.exp(-np.minimum(np.abs(x), 30)))

@@ -1,0 +1,54 @@
+"""The firm lines under one schedule: gather candidates, choose, and look more closely round the choice."""
+
+import numpy as np
+
+from engine.procurement.economic.arrays import Floats
+from engine.procurement.economic.candidates import Candidates
+from engine.procurement.economic.choice import Choice, Chooser
+from engine.procurement.economic.simulation import Simulation
+from engine.procurement.solver import Status
+
+# How many ways of supplying each ingredient are varied, and by what shares of a day's spread of demand.
+REFINEMENTS = ((6, (0.8,)), (4, (0.4,)), (3, (0.2,)))
+MOST_REPAIRS = 8
+
+
+class FirmSearch:
+    def __init__(self, simulation: Simulation, deadline: float) -> None:
+        self.candidates = Candidates(simulation)
+        self.chooser = Chooser(self.candidates, deadline)
+        self._minimums = np.zeros(len(simulation.market.slots), bool)
+        self._limits = False
+        self.candidates.guess()
+        for kinds, shares in REFINEMENTS:
+            self.candidates.vary(self.candidates.leaders(kinds), shares)
+
+    def best(self) -> Choice:
+        choice = self.choose()
+        if choice.status is Status.COMPLETE and (self._limits or self._minimums.any()):
+            self.candidates.vary(choice.rows, (0.0, 0.3, 1.0))
+            return self.choose()
+        return choice
+
+    def choose(self, standing: Floats | None = None, change_cost: float = 0.0) -> Choice:
+        """A constraint enters the model, with candidates that can meet it, only once a choice has broken it.
+
+        Each line that differs from `standing`, a plan as packs of each option, costs `change_cost`.
+        """
+        candidates, chooser = self.candidates, self.chooser
+        while True:
+            cost = candidates.cost
+            if standing is not None:
+                cost = cost + change_cost * candidates.changes(standing)
+            choice = chooser.best(cost, minimums=self._minimums, limits=self._limits)
+            if choice.status is not Status.COMPLETE:
+                return choice
+            under = chooser.under_minimum(choice.rows) & ~self._minimums
+            over = not self._limits and chooser.over_limit(choice.rows)
+            if not (over or under.any()):
+                return choice
+            self._minimums |= under
+            self._limits |= over
+            if over:
+                candidates.trim(np.union1d(choice.rows, candidates.leaders(3)))
+            candidates.pad(choice.rows, self._minimums)

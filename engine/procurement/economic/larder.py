@@ -1,0 +1,109 @@
+"""The ingredients as arrays: what is held or on its way, how long it keeps, and where it must fit."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from engine.procurement.economic.arrays import Floats, Ints
+from engine.procurement.economic.market import Market
+from engine.procurement.economic.shelf import Shelf
+from engine.procurement.problem import Problem
+
+HOLDING = 0.001
+"""The share of its value that stock costs to hold for a day."""
+
+
+@dataclass(frozen=True)
+class Projection:
+    """Stock by day and row, with no later order."""
+
+    stored: Floats
+    """After the day's deliveries."""
+    short: Floats
+    wasted: Floats
+
+
+@dataclass(frozen=True)
+class Larder:
+    life: Ints
+    settled: dict[int, Floats]
+    """Lots, commitments and fixed lines by day of arrival: (mark, ingredient), how much expires by each day."""
+    expected: Floats
+    """Each day's expected use, as the validator takes it."""
+    space: Floats
+    """(storage limit, ingredient): the room that one unit takes."""
+    capacity: Floats
+
+    @classmethod
+    def of(cls, problem: Problem, market: Market) -> Self:
+        snapshot, ids = problem.snapshot, list(problem.offers)
+        life = np.array([item.shelf_life_days for item in problem.ingredients], int)
+        expected = np.array([problem.requirements.need[item] for item in ids], float).reshape(-1, snapshot.days).T
+        space = np.array([[float(limit.space.get(item, 0)) for item in ids] for limit in snapshot.storage])
+        capacity = np.array([float(limit.capacity) for limit in snapshot.storage])
+        return cls(life, _settled(problem, market, life), expected, space.reshape(len(capacity), len(ids)), capacity)
+
+    def restock(self, shelf: Shelf, day: int, items: Ints) -> None:
+        """Put away what is settled for `day`. The shelf has a row for each of `items`, and may span fewer days."""
+        if day in self.settled:
+            marks = [*range(day, len(shelf.marks) - 1), -1]
+            lots = self.settled[day][marks][:, items, None]
+            if lots[-1].any():
+                shelf.receive(day, lots.astype(shelf.marks.dtype))
+
+    def put_away(self, shelf: Shelf, day: int, items: Ints, bought: Floats) -> None:
+        """Add fresh stock, which has its whole shelf life."""
+        if bought.any():
+            marks = np.arange(day, len(shelf.marks))[:, None]
+            lots = bought * (marks >= np.minimum(day + self.life[items] - 1, marks[-1]))
+            shelf.receive(day, lots[:, :, None].astype(shelf.marks.dtype))
+
+    def project(self, items: Ints, arrivals: Floats, demand: Floats | None = None) -> Projection:
+        """Follow rows of `arrivals` (day, row) through `demand` (day, row, path), by default the expected use."""
+        wanted = self.expected[:, items, None] if demand is None else demand
+        shelf = Shelf(len(wanted), wanted.shape[1:], wanted.dtype.type)
+        stored, short, wasted = np.empty((3, *wanted.shape), wanted.dtype)
+        for day in range(len(wanted)):
+            self.restock(shelf, day, items)
+            self.put_away(shelf, day, items, arrivals[day])
+            stored[day] = shelf.held
+            short[day], wasted[day] = shelf.serve(day, wanted[day])
+        return Projection(stored, short, wasted)
+
+    @cached_property
+    def ceiling(self) -> Floats:
+        """(day, storage limit): its capacity, or what it holds with no new line if that is more."""
+        return np.maximum(self.capacity, self._filled(np.zeros(self.expected.shape)))
+
+    def fits(self, arrivals: Floats) -> bool:
+        return not len(self.capacity) or bool((self._filled(arrivals) <= self.ceiling + 1e-9).all())
+
+    def _filled(self, arrivals: Floats) -> Floats:
+        return np.asarray(self.project(np.arange(len(self.life)), arrivals).stored[:, :, 0] @ self.space.T)
+
+
+def _settled(problem: Problem, market: Market, life: Ints) -> dict[int, Floats]:
+    snapshot = problem.snapshot
+    items = {ingredient: place for place, ingredient in enumerate(problem.offers)}
+    by_use_by: dict[int, Floats] = defaultdict(lambda: np.zeros((snapshot.days + 1, len(items))))
+
+    def add(ingredient: str, quantity: Decimal | None, arrives: date, use_by: date | None) -> None:
+        day = (arrives - snapshot.start).days
+        if quantity and ingredient in items and 0 <= day < snapshot.days:
+            last = (use_by - snapshot.start).days if use_by else day + life[items[ingredient]] - 1
+            if last >= day:
+                by_use_by[day][min(last, snapshot.days), items[ingredient]] += float(quantity)
+
+    for lot in snapshot.lots:
+        add(lot.ingredient, lot.quantity, snapshot.start, lot.use_by or date.max)
+    for due in snapshot.commitments:
+        add(due.ingredient, due.quantity, due.arrives, due.use_by)
+    offers = {offer.id: offer for offer in market.offers}
+    for line in market.fixed:
+        add(offers[line.offer].ingredient, offers[line.offer].pack_size * line.packs, line.arrives, None)
+    return {day: lots.cumsum(axis=0) for day, lots in by_use_by.items()}

@@ -1,0 +1,130 @@
+"""Which deliveries to count on: the rhythm that balances fees and minimums against waste and dearer offers.
+
+Given the slots, each ingredient's best sequence of deliveries is a shortest path over the days. A local search
+opens, closes and moves slots, one supplier at a time.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.procurement.economic.arrays import NEVER, Flags, Floats, Ints, running_total
+from engine.procurement.economic.cover import Cover
+from engine.procurement.economic.menu import Demand
+from engine.procurement.economic.sources import NONE, Sources
+
+SEARCHED_DAYS = 28
+MOST_SWEEPS = 30
+FURTHEST_MOVE = 2
+
+
+@dataclass(frozen=True)
+class Routes:
+    """For some schedules, how each of some ingredients is best supplied."""
+
+    cost: Floats
+    """(schedule, ingredient)"""
+    goods: Floats
+    """(schedule, slot): what these ingredients spend there."""
+    length: Ints
+    """(day, schedule, ingredient): how many days an order that arrives then should last."""
+    option: Ints
+    """(day, schedule, ingredient): what is ordered on the best path."""
+
+
+class Scheduler:
+    def __init__(self, sources: Sources, cover: Cover, demand: Demand) -> None:
+        self._sources, self._slots, options = sources, sources.market.slots, sources.market.options
+        self._items = np.arange(len(cover.life))
+        self._slot_of = np.append(options.slot, len(self._slots))
+        self._price = np.append(options.price / options.size, 0)
+        days, lengths = np.arange(cover.days)[:, None, None], np.arange(1, cover.longest + 1)[:, None]
+        day, length, item = np.nonzero((days + lengths <= cover.days) & (lengths <= cover.life))
+        fallback = sources.fallback(np.ones(len(self._slots), bool))
+        self._risk = np.full((cover.days, cover.longest, len(self._items)), NEVER, np.float32)
+        rescue = sources.rescue(fallback[day + length, item])
+        self._risk[day, length, item] = cover.best_level(item, day, length + 1, rescue)[1]
+        need = demand.uncovered.mean(axis=2)
+        before = running_total(need)
+        self._need = before[np.minimum(days + lengths, cover.days)[:, :, 0]] - before[:-1, None]
+        rescue = sources.rescue(fallback)
+        rescued = rescue.fee * ((demand.uncovered > 0).mean(axis=2) + (fallback == NONE)) + rescue.premium * need
+        rescued += self._risk[:, 0] * (demand.uncovered > 0).mean(axis=2)
+        self._going_without = np.minimum(rescued, np.where(demand.tolerated < 1, NEVER / 1e6, demand.margin) * need)
+        self._sold = {
+            int(supplier): np.unique(options.item[self._slots.supplier[options.slot] == supplier])
+            for supplier in np.unique(self._slots.supplier[options.slot])
+        }
+
+    def best(self, start: Flags | None = None, held: int | None = None) -> tuple[Flags, float]:
+        """A schedule that no single move improves, and its estimated cost. Slot `held` stays as `start` has it."""
+        free = (self._slots.fee == 0) & (self._slots.minimum == 0) | self._slots.forced
+        movable = ~free & (self._slots.day < SEARCHED_DAYS) & (np.arange(len(free)) != held)
+        scheduled = np.ones(len(free), bool) if start is None else start
+        routes = self.routes(scheduled[None], self._items)
+        goods = routes.goods[0]
+        scheduled = scheduled & ((goods > 0) | ~movable)
+        unsettled = set(self._sold)
+        for supplier in [*self._sold] * MOST_SWEEPS:
+            if supplier not in unsettled:
+                continue
+            trials = self._moves(scheduled, supplier, movable)
+            trial = self.routes(trials, self._sold[supplier])
+            baskets = goods + trial.goods - trial.goods[0]
+            baskets[baskets < 1e-4 * goods] = 0
+            costs = trial.cost.sum(axis=1, dtype=float) + self._delivery_costs(baskets)
+            if costs[move := int(costs.argmin())] < costs[0] - 1e-5 * abs(costs[0]):
+                goods = self.routes(trials[[move]], self._items).goods[0]
+                scheduled, unsettled = trials[move] & ((goods > 0) | ~movable), set(self._sold)
+            else:
+                unsettled.remove(supplier)
+        routes = self.routes(scheduled[None], self._items)
+        return scheduled, float(routes.cost.sum() + self._delivery_costs(routes.goods)[0])
+
+    def routes(self, schedules: Flags, items: Ints) -> Routes:
+        days, longest = self._risk.shape[:2]
+        option = np.full((days, len(schedules), len(items)), NONE)
+        is_open = np.column_stack([schedules, np.zeros(len(schedules), bool)])
+        for ranked in self._sources.ranked[::-1, :, items]:
+            option = np.where(is_open[:, self._slot_of[ranked]].transpose(1, 0, 2), ranked[:, None], option)
+        premium = self._sources.premium[option].astype(np.float32)
+        lump, risk, need = self._sources.lump[option], self._risk[:, :, items], self._need[:, :, items]
+        without = self._going_without[:, items]
+        onward = np.zeros((days + 1, *option.shape[1:]), np.float32)
+        length, orders = np.empty(option.shape, int), np.empty(option.shape, bool)
+        for day in reversed(range(days)):
+            reach = min(longest, days - day)
+            arcs = premium[day] * need[day, :reach, None]
+            arcs += risk[day, :reach, None]
+            arcs += onward[day + 1 : day + 1 + reach]
+            length[day] = arcs.argmin(axis=0) + 1
+            ordering, waiting = arcs.min(axis=0) + lump[day], without[day] + onward[day + 1]
+            orders[day], onward[day] = ordering < waiting, np.minimum(ordering, waiting)
+        covered_until = np.zeros(option.shape[1:], int)
+        for day in range(days):
+            orders[day] &= covered_until <= day
+            covered_until = np.where(orders[day], day + length[day], covered_until)
+        when, schedule, item = np.nonzero(orders)
+        bought = option[orders]
+        spend = need[when, length[orders] - 1, item] * self._price[bought]
+        goods = np.bincount(schedule * len(self._slots) + self._slot_of[bought], spend, schedules.size)
+        return Routes(onward[0], goods.reshape(schedules.shape), length, np.where(orders, option, NONE))
+
+    def _delivery_costs(self, goods: Floats) -> Floats:
+        padded = self._sources.padding * np.maximum(self._slots.minimum - goods, 0)
+        return np.asarray((((goods > 0) | self._slots.forced) * (self._slots.fee + padded)).sum(axis=1))
+
+    def _moves(self, scheduled: Flags, supplier: int, movable: Flags) -> Flags:
+        """The schedule itself, then with one of the supplier's slots switched, then with one traded for another."""
+        slots = self._slots
+        own = np.flatnonzero(movable & (slots.supplier == supplier))
+        rivals = [other for other, sold in self._sold.items() if np.isin(sold, self._sold[supplier]).any()]
+        apart = np.abs(slots.day - slots.day[own, None])
+        near = np.where(
+            slots.supplier == supplier, apart <= FURTHEST_MOVE, (apart == 0) & np.isin(slots.supplier, rivals)
+        )
+        closes, opens = np.nonzero(near & scheduled[own, None] & movable & ~scheduled)
+        trials = np.tile(scheduled, (1 + len(own) + len(opens), 1))
+        trials[np.arange(1, len(trials)), np.concatenate([own, own[closes]])] ^= True
+        trials[np.arange(1 + len(own), len(trials)), opens] = True
+        return trials

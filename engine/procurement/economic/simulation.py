@@ -1,0 +1,123 @@
+"""What a candidate costs: its firm lines played through every demand path, with later runs ordering by the recourse."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.procurement.economic.arrays import ROUNDING, TINY, Floats, Ints, running_total
+from engine.procurement.economic.larder import HOLDING
+from engine.procurement.economic.market import Market
+from engine.procurement.economic.menu import Demand
+from engine.procurement.economic.recourse import Recourse
+from engine.procurement.economic.shelf import Shelf
+from engine.procurement.economic.sources import NONE
+
+# Candidates times paths at once: few enough to stay in the processor's cache.
+BLOCK = 20_000
+DAYS_WEIGHED = 21
+DAYS_AFTER_FIRM = 8
+# Missing a service level altogether weighs as much as this many times the value of the window's demand.
+BREACH_WEIGHT = 1000
+
+
+@dataclass(frozen=True)
+class Trace:
+    """(day, row, path)"""
+
+    short: Floats
+    rescued: Floats
+
+
+class Simulation:
+    def __init__(self, market: Market, demand: Demand, recourse: Recourse) -> None:
+        self.market, self.demand, self.recourse = market, demand, recourse
+        self._larder, options = demand.larder, market.options
+        last_firm = options.day[market.firm].max(initial=0)
+        self.days = int(min(len(demand.mean), max(DAYS_WEIGHED, last_firm + DAYS_AFTER_FIRM)))
+        self._before = running_total(demand.mean)
+        self._settled = np.zeros(demand.mean.shape)
+        for day, lots in self._larder.settled.items():
+            self._settled[day] = lots[-1]
+        # A day's offers stand in for each other once the best one has reached its limit.
+        limit = np.zeros(demand.mean.shape)
+        np.add.at(limit, (options.day, options.item), options.most * options.size * ~market.firm)
+        size = np.append(options.size, 1)[recourse.option]
+        least, premium = np.append(options.least, 1)[recourse.option], np.append(options.premium, 0)[recourse.option]
+        # Safety stock may be rounded down to whole packs; expected use may not.
+        slack = np.clip(recourse.safety, 0, size) / 2 * (demand.tolerated == 1)
+        terms = [1 / size, size, least, np.floor(limit / size), premium, recourse.fee, recourse.trigger, slack]
+        self._terms = np.array(terms, np.float32)
+        self._exposed = np.logical_and.accumulate(recourse.option == NONE) & (demand.tolerated < 1)
+
+    def costs(self, items: Ints, arrivals: Floats, trace: Trace | None = None) -> Floats:
+        """Expected waste, holding, lost margin and later premiums and rescue fees of each row of `arrivals`."""
+        costs = np.empty(len(items))
+        lives = np.minimum(self._larder.life[items], self.days + 1)
+        at_once = max(BLOCK // self.demand.paths.shape[2], 1)
+        for life in np.unique(lives).tolist():
+            alike = np.flatnonzero(lives == life)
+            for rows in np.array_split(alike, -(-len(alike) // at_once)):
+                costs[rows] = self._play(items[rows], arrivals[:, rows], life, trace, rows)
+        return costs
+
+    def _play(self, items: Ints, arrivals: Floats, life: int, trace: Trace | None, rows: Ints) -> Floats:
+        paths = self.demand.paths.shape[2]
+        shelf = Shelf(self.days, (len(items), paths), np.float32)
+        average = np.full(paths, 1 / paths, np.float32)
+        gone = np.empty((self.days, len(items), paths), np.float32)
+        short, spoiled, spent, breach = np.zeros((4, len(items)))
+        incoming = running_total(arrivals + self._settled[:, items])
+        brought, terms = arrivals[:, :, None].astype(np.float32), self._terms[:, :, items, None]
+        for day in range(self.days):
+            gone[day] = shelf.gone
+            seen = self._seen(shelf, gone, day, items)
+            self._larder.restock(shelf, day, items)
+            per_unit, size, least, most, premium, fee, trigger, slack = terms[:, day]
+            arriving = brought[day]
+            if (trigger > -np.inf).any():
+                need = self._need(shelf, seen, day, items, incoming)
+                need -= arriving + slack
+                packs = np.ceil(need * per_unit - ROUNDING)
+                ordered = ((packs > 0) & (shelf.end - seen < trigger - arriving)).astype(np.float32)
+                packs = np.minimum(np.maximum(packs, least), most) * ordered
+                spent += (packs @ average) * premium[:, 0] + (ordered @ average) * fee[:, 0]
+                arriving = arriving + packs * size
+                if trace:
+                    trace.rescued[day, rows] = ordered * (fee > 0)
+            if arriving.any():
+                shelf.receive(day + life - 1, arriving)
+            missing, wasted = shelf.serve(day, self.demand.paths[day, items])
+            short += missing @ average
+            spoiled += (wasted @ average) * (1 + HOLDING) + HOLDING * (shelf.held @ average)
+            if (exposed := self._exposed[day, items]).any():
+                chance = (missing > 1e-4 * self.demand.mean[day, items, None]).mean(axis=1)
+                breach += exposed * np.maximum(chance - self.demand.tolerated[items], 0)
+            if trace:
+                trace.short[day, rows] = missing
+        margin, value = self.demand.margin[items], self.market.value[items]
+        weight = BREACH_WEIGHT * (margin + value) * self._before[-1, items]
+        return np.asarray(margin * short + value * spoiled + spent + weight * breach)
+
+    def _seen(self, shelf: Shelf, gone: Floats, day: int, items: Ints) -> Floats:
+        """How far the queue is expected to have moved by `day`, as the run that orders for that day sees it."""
+        blind = self.recourse.blind[day, items]
+        if not blind.any():
+            return shelf.gone
+        expected = (self._before[day, items] - self._before[day - blind, items]).astype(np.float32)
+        seen = gone[day - blind, np.arange(len(items))] + expected[:, None]
+        return np.asarray(np.minimum(np.maximum(seen, shelf.marks[day - 1]), shelf.end))
+
+    def _need(self, shelf: Shelf, seen: Floats, day: int, items: Ints, incoming: Floats) -> Floats:
+        """What must arrive to reach the level, given that stock which expires on the way serves only until then."""
+        length, mean = self.recourse.length[day, items], self.recourse.mean[day, items]
+        ahead = np.arange(min(length.max(), self.days - day))[:, None]
+        rest = np.maximum(self._before[day + length, items] - self._before[day + ahead, items], 0)
+        level = rest + self.recourse.safety[day, items] * np.sqrt(rest / (mean + TINY))
+        level -= incoming[day + length, np.arange(len(items))] - incoming[day + 1]
+        level[0] = np.maximum(level[0], np.minimum(self.recourse.trigger[day, items], self.demand.mean[day, items]))
+        levels = np.where(ahead < length, level, -np.inf).astype(np.float32)[:, :, None]
+        target = seen + levels[0]
+        for days in range(1, len(levels)):
+            if shelf.marks[day + days - 1, :, 0].any():
+                np.maximum(target, shelf.marks[day + days - 1] + levels[days], out=target)
+        return np.subtract(target, shelf.end, out=target)
