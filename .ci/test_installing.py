@@ -47,7 +47,7 @@ def test_an_installed_copy_serves_a_styled_plan_card(source, tmp_path):
         assert "/static/css/site.css" in assets
         for asset in set(assets):
             assert manager.get(asset).raise_for_status().content
-        manager.get("/admin/").raise_for_status()
+        manager.get("/admin/", follow_redirects=True).raise_for_status()
 
         assert demo.interrupt() == 0
         assert "Traceback" not in demo.output

@@ -8,8 +8,10 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from agents.triggers import Trigger
+from planning.branches.models import Branch
+from restock.management.commands.demo import Command as DemoCommand
 from tests.servers import Installation, Visitor, free_port, wait_until
-from tests.shell import set_up_form
+from tests.shell import branch_with_owner, set_up_form
 
 
 def test_help_lists_the_products_commands_first_and_creates_nothing(installation):
@@ -63,6 +65,28 @@ def test_a_restaurant_is_set_up_once_served_once_and_survives_a_power_cut(instal
     assert "Owner at Quay" in owner.get(f"{server.url}/more/").text
     assert server.interrupt() == 0
     assert server.output.endswith("Ctrl-C stops it.\nReStock has stopped.\n")
+
+
+def test_the_demo_starts_over_in_a_database_of_its_own_with_a_plan_waiting(installation):
+    leftovers = installation.directory / "demo" / "restock.sqlite3"
+    leftovers.parent.mkdir(parents=True)
+    leftovers.write_text("A demo that was damaged. " * 200)
+    installation.variables["DATABASE_URL"] = f"postgres://chef@127.0.0.1:{free_port()}/restock"
+
+    demo = installation.serve("--reset", verb="demo")
+    manager = Visitor(demo.url)
+    manager.submit("/login/", username="manager", password=demo.expect(r"Password: (\S+)")[1])
+    assert "Approve" in manager.get("/plan/").text
+    assert [path.name for path in installation.directory.iterdir()] == ["demo"]
+    assert demo.interrupt() == 0
+    assert "Traceback" not in demo.output
+
+
+def test_the_demo_will_not_reset_a_real_restaurant(db):
+    branch_with_owner()
+    with pytest.raises(CommandError, match="holds a real restaurant"):
+        DemoCommand().prepare({"reset": True})
+    assert Branch.objects.exists()
 
 
 def test_on_postgresql_racing_claims_make_one_owner_and_a_worker_outlives_redis(

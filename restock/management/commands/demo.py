@@ -8,6 +8,8 @@ from django.core.management import CommandError, CommandParser
 from django.db import DatabaseError, connection
 
 from planning.branches.models import Branch
+from planning.demo.restaurant import open_demo
+from planning.plans.worker import assess_branch
 from restock.database import migrate
 from restock.management.serving import ServingCommand
 
@@ -23,9 +25,6 @@ class Command(ServingCommand):
         parser.add_argument("--reset", action="store_true", help="throw away what was done in the demo, and start over")
 
     def prepare(self, options: dict[str, Any]) -> list[str]:
-        from planning.demo.restaurant import open_demo
-        from planning.plans.worker import assess_branch
-
         if _holds_a_real_restaurant():
             raise CommandError(f"{settings.DATA_DIR} holds a real restaurant. Set RESTOCK_DATA_DIR to another folder.")
         self.say("Opening the sample restaurant and making its plan...")
