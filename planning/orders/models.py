@@ -140,7 +140,7 @@ class PurchaseOrder(models.Model):
     @property
     def stamp(self) -> str:
         """It changes with each delivery and amendment, so a form can tell what it was opened on."""
-        state = (self.receipts.count(), list(self.lines.values_list("packs_to_come", "due")))
+        state = (self.receipts.count(), [(line.packs_to_come, line.due) for line in self.lines.all()])
         return hashlib.sha256(repr(state).encode()).hexdigest()[:16]
 
 

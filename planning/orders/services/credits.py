@@ -27,10 +27,16 @@ def billed_ahead(deliveries: Sequence[ReceiptLine]) -> Decimal:
 def claim_overbilling(branch: Branch, line: OrderLine | ReceiptLine) -> None:
     """Under the lock: claim what was billed beyond the goods accepted and those still promised."""
     deliveries = list(line.receipt_lines.all()) if isinstance(line, OrderLine) else [line]
-    promised = to_money(line.packs_to_come * line.pack_price) if isinstance(line, OrderLine) else Decimal(0)
+    promised = _worth_of_the_rest(line, deliveries) if isinstance(line, OrderLine) else Decimal(0)
     if (due := billed_ahead(deliveries) - promised) > 0:
         reason = f"{line.ingredient}: billed, but refused or not delivered"
         Credit.objects.create(line=deliveries[-1], amount=due, reason=reason, at=branch.now())
+
+
+def _worth_of_the_rest(line: OrderLine, deliveries: Sequence[ReceiptLine]) -> Decimal:
+    """At the price on the invoice, which may not be the order's."""
+    terms = next((came for came in reversed(deliveries) if came.ingredient_id == line.ingredient_id), line)
+    return to_money(line.packs_to_come * line.pack_size * terms.pack_price / terms.pack_size)
 
 
 def return_goods(

@@ -1,6 +1,7 @@
 """Receiving a delivery: the only thing that adds bought stock."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from decimal import Decimal
@@ -167,9 +168,10 @@ def _receive_line(receipt: Receipt, arrival: Arrival) -> None:
     )
     validate(line)
     line.save()
-    if arrival.line:
-        expect(receipt.branch, arrival.line, arrival.rest or ToCome(ZERO, arrival.line.due))
-    claim_overbilling(receipt.branch, arrival.line or line)
+    # A copy, so that the caller's line is as it was if a later one is refused.
+    if ordered := copy(arrival.line):
+        expect(receipt.branch, ordered, arrival.rest or ToCome(ZERO, ordered.due))
+    claim_overbilling(receipt.branch, ordered or line)
 
 
 def _billed(arrival: Arrival) -> Decimal:

@@ -1,7 +1,5 @@
 """Recording a purchase that was arranged outside the plan."""
 
-from decimal import Decimal
-
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
@@ -9,7 +7,7 @@ from django.shortcuts import redirect
 
 from planning.branches.access import Right, require
 from planning.orders.services.placing import record_outside_purchase
-from restock.web.orders.forms import Day, Figure, KeyedForm, all_valid, form_page, posted, refusals_on
+from restock.web.orders.forms import Day, Fee, KeyedForm, all_valid, form_page, posted, refusals_on
 from restock.web.orders.items import GoodsForm, Range, Rows
 from restock.web.orders.lookups import ask_for_supplier, chosen_supplier
 from restock.web.request import BranchRequest
@@ -17,7 +15,7 @@ from restock.web.request import BranchRequest
 
 class PurchaseForm(KeyedForm):
     arrives = Day(label="It comes on")
-    delivery_fee = Figure("Delivery fees", places=2, required=False, placeholder="none")
+    delivery_fee = Fee("Delivery fees")
     note = forms.CharField(required=False, max_length=500)
 
 
@@ -29,10 +27,11 @@ def arrange(request: BranchRequest) -> HttpResponse:
     form = PurchaseForm(data, initial={"arrives": branch.today()})
     rows = Rows(GoodsForm, data, Range(supplier, branch.currency))
     if all_valid([form, *rows.filled]):
-        typed = form.cleaned_data | {"delivery_fee": form.cleaned_data["delivery_fee"] or Decimal(0)}
         with refusals_on(form):
             goods = [row.goods for row in rows.filled]
-            order = record_outside_purchase(actor=request.user, branch=branch, supplier=supplier, goods=goods, **typed)
+            order = record_outside_purchase(
+                actor=request.user, branch=branch, supplier=supplier, goods=goods, **form.cleaned_data
+            )
             messages.success(request, "Recorded. The plan counts on it, and will not buy it again.")
             return redirect("order", order.number)
     return form_page(request, "orders/arrange.html", form, supplier=supplier, rows=rows)

@@ -13,7 +13,7 @@ from planning.orders.goods import Goods
 from planning.orders.models import OrderLine, PurchaseOrder
 from planning.orders.services.amending import ToCome
 from planning.orders.services.receiving import Arrival
-from restock.web.orders.forms import Day, Figure, KeyedForm, OrderForm, refusals_on
+from restock.web.orders.forms import Day, Figure, KeyedForm, OrderForm, check_year, refusals_on
 from restock.web.orders.items import GoodsForm, Range
 
 ZERO = Decimal(0)
@@ -28,6 +28,7 @@ class DeliveryForm(KeyedForm):
         required=False,
         help_text="Leave it empty if that is now. It matters if you have counted since.",
         widget=forms.DateTimeInput({"type": "datetime-local"}),
+        validators=[check_year],
     )
     note = forms.CharField(required=False, max_length=500)
 

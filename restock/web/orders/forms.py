@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import date
 from decimal import Decimal
 from http import HTTPStatus
 from typing import Any
@@ -19,6 +20,8 @@ from planning.branches.wording import plain
 from planning.orders.models import PurchaseOrder
 from restock.web.request import BranchRequest
 
+YEARS = range(2000, 2100)
+
 
 class Figure(forms.DecimalField):
     """Typed as text, since a number box sends nothing at all for what it cannot read."""
@@ -32,7 +35,7 @@ class Figure(forms.DecimalField):
             return value
         return f"{value:.2f}" if self.decimal_places == 2 else plain(value)
 
-    def to_python(self, value: Any) -> Decimal | None:
+    def to_python(self, value: Any) -> Any:
         """Some phones have only a comma for decimals."""
         text = str(value or "").strip()
         if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
@@ -40,7 +43,23 @@ class Figure(forms.DecimalField):
         return super().to_python(text.replace(",", "."))
 
 
+class Fee(Figure):
+    """Left empty, there is none."""
+
+    def __init__(self, label: str) -> None:
+        super().__init__(label, places=2, required=False, placeholder="none")
+
+    def clean(self, value: Any) -> Decimal:
+        return super().clean(value) or Decimal(0)
+
+
+def check_year(day: date) -> None:
+    if day.year not in YEARS:
+        raise ValidationError(f"Check the year: it reads {day.year}.")
+
+
 class Day(forms.DateField):
+    default_validators = [check_year]
     widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
 
 

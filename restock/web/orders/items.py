@@ -90,10 +90,11 @@ class GoodsForm(forms.Form):
         if item and item not in self.range.offers:
             raise ValidationError({"item": "That is no longer in the catalogue. Choose again."})
         usual = Goods.of_offer(self.range.offers[item], packs) if item else self.usual_goods()
-        # A name such as "6 × 2.5 kg" is wrong for a pack of another size.
-        resized = {} if pack_size in (None, usual.pack_size) else {"pack_size": pack_size, "pack_name": ""}
+        if pack_size is not None and pack_size != usual.pack_size:
+            # A name such as "6 × 2.5 kg" is wrong for a pack of another size.
+            usual = replace(usual, pack_size=pack_size, pack_name="")
         price = usual.pack_price if pack_price is None else pack_price
-        return replace(usual, packs=packs, pack_price=price, **resized)
+        return replace(usual, packs=packs, pack_price=price)
 
 
 Row = TypeVar("Row", bound=GoodsForm)

@@ -1,7 +1,5 @@
 """Standing orders: listing, starting and stopping them."""
 
-from decimal import Decimal
-
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse, QueryDict
@@ -13,7 +11,7 @@ from planning.branches.access import Right, require
 from planning.branches.models import DAY
 from planning.orders.models import COMMITTED
 from planning.orders.services.standing import start_standing_order, stop_standing_order
-from restock.web.orders.forms import Day, Figure, all_valid, form_page, posted, refusals_on
+from restock.web.orders.forms import Day, Fee, Figure, all_valid, form_page, posted, refusals_on
 from restock.web.orders.items import Range
 from restock.web.orders.lookups import ask_for_supplier, chosen_supplier
 from restock.web.request import BranchRequest
@@ -27,7 +25,7 @@ class StandingForm(forms.Form):
         error_messages={"required": "Tick at least one day."},
     )
     first_day = Day(label="Starting")
-    delivery_fee = Figure("Fee for each delivery", places=2, required=False, placeholder="none")
+    delivery_fee = Fee("Fee for each delivery")
 
 
 class PacksForm(forms.Form):
@@ -51,10 +49,11 @@ def start(request: BranchRequest) -> HttpResponse:
     choices = Range(supplier, branch.currency)
     form, packs = StandingForm(data, initial={"first_day": branch.today() + DAY}), PacksForm(data, choices)
     if all_valid([form, packs]):
-        typed = form.cleaned_data | {"delivery_fee": form.cleaned_data["delivery_fee"] or Decimal(0)}
         wanted = {choices.offers[name]: count for name, count in packs.cleaned_data.items() if count}
         with refusals_on(form):
-            start_standing_order(actor=request.user, branch=branch, supplier=supplier, packs=wanted, **typed)
+            start_standing_order(
+                actor=request.user, branch=branch, supplier=supplier, packs=wanted, **form.cleaned_data
+            )
             messages.success(request, "The plan now counts on each of these deliveries.")
             return redirect("standing-orders")
     return form_page(request, "orders/standing_start.html", form, supplier=supplier, packs=packs)

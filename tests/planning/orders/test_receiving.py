@@ -83,6 +83,11 @@ def test_goods_billed_ahead_are_claimed_only_if_they_never_come(kitchen, crates)
     assert (crates.status, owed(kitchen)) == (Status.CLOSED, [14])
 
 
+def test_a_rest_that_is_billed_ahead_at_a_new_price_is_not_claimed(kitchen, crates):
+    kitchen.receive(crates, came(crates, 8, price=15, billed_packs=dec(12), rest=ToCome(dec(4), TUE)))
+    assert owed(kitchen) == []
+
+
 def test_no_more_can_be_expected_than_is_missing(kitchen, crates):
     with pytest.raises(RefusedError, match="0 to 3 of the 12"):
         kitchen.receive(crates, came(crates, 9, rest=ToCome(dec(12), TUE)))

@@ -49,6 +49,7 @@ def test_a_short_line_must_say_whether_the_rest_is_coming_and_nothing_typed_is_l
         ("pack_size", "0", "size above zero"),
         ("item", "offer-0", "no longer in the catalogue"),
         ("use_by", "2026-02-01", "use-by date has passed"),
+        ("use_by", "9999-12-31", "Check the year"),
     ],
 )
 def test_a_slip_is_named_and_saves_nothing(cook, line, field, typed, cause):
@@ -115,9 +116,21 @@ def test_a_form_opened_before_an_amendment_conflicts(kitchen, manager, line, add
     assert (manager.submit(opened).status_code, to_come(kitchen)) == (409, [(6, MON)])
 
 
-def test_a_line_that_is_due_later_is_not_received_with_the_rest(kitchen, cook):
+@pytest.fixture
+def order(kitchen):
+    """Two packs each of 1 kg and 5 kg."""
     goods = [Goods.of_offer(offer, 2) for offer in (kitchen.kilo, kitchen.offer(kitchen.grocer, kitchen.veg, 5, 9))]
-    order = record_outside_purchase(**kitchen.as_manager, supplier=kitchen.grocer, arrives=MON, goods=goods, key=key())
+    return record_outside_purchase(**kitchen.as_manager, supplier=kitchen.grocer, arrives=MON, goods=goods, key=key())
+
+
+def test_a_refusal_of_the_second_line_leaves_the_first_as_it_was(kitchen, cook, order):
+    sacks = f"line{order.lines.last().pk}"
+    page = cook.submit(RECEIVE, {f"{sacks}-packs": "1", f"{sacks}-rest": "yes", f"{sacks}-rest_packs": "2"})
+    assert (page.status_code, to_come(kitchen)) == (422, [(2, MON), (2, MON)])
+    assert "2 × 1 kg" in page.text
+
+
+def test_a_line_that_is_due_later_is_not_received_with_the_rest(kitchen, cook, order):
     amend_order(actor=kitchen.manager, order=order, expected={order.lines.last().pk: ToCome(dec(2), WED)})
     page = cook.get(RECEIVE)
     assert [cook.submit(page).status_code for _ in range(2)] == [200, 200]
