@@ -58,8 +58,21 @@ class Workings:
         return self.result.candidate
 
     @property
-    def unplanned(self) -> list[tuple[Ingredient, Unplanned]]:
-        return [(self.ingredients[item.ingredient], item) for item in (self.result.candidate or self.result).unplanned]
+    def unplanned(self) -> tuple[Unplanned, ...]:
+        return (self.result.candidate or self.result).unplanned
+
+    @property
+    def without_stock(self) -> list[str]:
+        return [self.ingredients[item.ingredient].label for item in self.unplanned if item.cause == "unknown_stock"]
+
+    @property
+    def without_demand(self) -> dict[str, list[str]]:
+        """Each remedy, with the ingredients that wait for it."""
+        waiting: dict[str, list[str]] = {}
+        for item in self.unplanned:
+            if item.cause == "unknown_demand":
+                waiting.setdefault(item.remedy, []).append(self.ingredients[item.ingredient].label)
+        return waiting
 
     def gaps(self, since: date) -> list[Gap]:
         """Soonest first."""

@@ -5,9 +5,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
 
-from engine.answer import Unplanned
 from engine.explanation.contract import StockDay
-from engine.snapshot import Ingredient
 from planning.branches.models import DAY, Branch
 from planning.catalogue.models import Dish
 from planning.ledger.lots import Lot
@@ -72,9 +70,10 @@ class Agenda:
     @cached_property
     def running_out(self) -> list[RunningOut]:
         """What lasts the next few days only if a delivery that has not been sent yet comes."""
-        if not self.plan:
+        if not self.plan or self.situation.blocked:
             return []
-        unsent = [due for due in self.plan.deliveries if not due.order or due.order.status in UNSENT]
+        in_time = (due for due in self.plan.deliveries if due.order_by >= self.branch.now())
+        unsent = [due for due in in_time if not due.order or due.order.status in UNSENT]
         latest_first = sorted(unsent, key=lambda due: (due.arrives, due.order_by), reverse=True)
         refills = {str(line.ingredient_id): due for due in latest_first for line in due.lines.all()}
         workings = self.plan.workings
@@ -110,9 +109,9 @@ class Agenda:
         return sorted(doubtful, key=lambda stock: bool(stock.missing_days))
 
     @property
-    def without_demand(self) -> list[tuple[Ingredient, Unplanned]]:
+    def without_demand(self) -> dict[str, list[str]]:
         workings = self.situation.escalation or (self.plan.workings if self.plan else None)
-        return [pair for pair in workings.unplanned if pair[1].cause == "unknown_demand"] if workings else []
+        return workings.without_demand if workings else {}
 
     @cached_property
     def menu(self) -> list[Dish]:

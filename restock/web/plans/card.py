@@ -14,6 +14,7 @@ from django.shortcuts import render
 from pydantic import BaseModel, NonNegativeInt, ValidationError
 
 from planning.branches.models import Branch
+from planning.orders.models import UNSENT, PurchaseOrder
 from planning.plans.models import LineEdit, Pin
 from planning.plans.situation import Situation
 from restock.web.plans.differences import Differences, differences_to
@@ -88,6 +89,13 @@ class Card:
     @property
     def chosen_total(self) -> Decimal:
         return total(self.chosen)
+
+    @cached_property
+    def to_send(self) -> PurchaseOrder | None:
+        """The approved order with the nearest cut-off."""
+        deliveries = self.plan.deliveries if self.plan else []
+        orders = (due.order for due in deliveries if due.order_by >= self.branch.now())
+        return next((order for order in orders if order and order.status in UNSENT), None)
 
     @cached_property
     def edits(self) -> list[LineEdit]:

@@ -234,6 +234,17 @@ def test_goods_on_order_that_are_no_longer_needed_link_to_their_order(kitchen, p
     assert "Amend order 1 to Grocer" in card
 
 
+def test_an_uncounted_ingredient_is_named_and_holds_up_nothing_else(kitchen, phone):
+    kitchen.policy(objective="economic")
+    kitchen.recipe(kitchen.stir_fry, {kitchen.veg: 0.2, kitchen.ingredient("Ginger"): 0.01})
+    kitchen.assess()
+
+    card = text(phone.open())
+
+    assert "Left out of the plan Ginger The stock is unknown. Count it" in card
+    assert "Approve S$20.00" in card
+
+
 def test_plan_now_brings_the_first_plan_without_a_reload(kitchen, phone):
     waiting = phone.post("/plan/now/")
     assert "Working out the first plan" in text(waiting)
