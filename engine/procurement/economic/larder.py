@@ -4,7 +4,6 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -75,16 +74,10 @@ class Larder:
             short[day], wasted[day] = shelf.serve(day, wanted[day])
         return Projection(stored, short, wasted)
 
-    @cached_property
-    def ceiling(self) -> Floats:
-        """(day, storage limit): its capacity, or what it holds with no new line if that is more."""
-        return np.maximum(self.capacity, self._filled(np.zeros(self.expected.shape)))
-
-    def fits(self, arrivals: Floats) -> bool:
-        return not len(self.capacity) or bool((self._filled(arrivals) <= self.ceiling + 1e-9).all())
-
-    def _filled(self, arrivals: Floats) -> Floats:
-        return np.asarray(self.project(np.arange(len(self.life)), arrivals).stored[:, :, 0] @ self.space.T)
+    def room(self, arrivals: Floats) -> Floats:
+        """(day, storage limit): what is free after each day's deliveries. Below zero, it is over-full."""
+        stored = self.project(np.arange(len(self.life)), arrivals).stored[:, :, 0]
+        return np.asarray(self.capacity - stored @ self.space.T)
 
 
 def _settled(problem: Problem, market: Market, life: Ints) -> dict[int, Floats]:
