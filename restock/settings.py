@@ -28,6 +28,7 @@ INSTALLED_APPS = [
     "planning.branches",
     "planning.catalogue",
     "planning.ledger",
+    "planning.counting",
     "planning.orders",
     "planning.plans",
     "planning.imports",
