@@ -3,6 +3,9 @@
 // A second tap meant for one version must not land on the next.
 const LOOK_FIRST_MS = 800;
 
+// htmx wires up what it has swapped in only after this delay, and a tap in between would be lost.
+htmx.config.defaultSettleDelay = 0;
+
 const isPoll = ({ requestConfig }) => requestConfig.elt.matches("[data-poll]");
 const approveButton = () => document.querySelector("form#decide button");
 const versionOnOffer = () => document.getElementById("decide")?.dataset.version;
