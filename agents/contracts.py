@@ -5,6 +5,8 @@ from typing import Self
 
 from pydantic import model_validator
 
+from agents.roles import Specialist
+from agents.trail import ToolUse, Trail
 from agents.triggers import Trigger
 from engine.answer import Detail, Outcome, Reason, Shortfall, Unplanned
 from engine.explanation.contract import Explanation
@@ -43,12 +45,26 @@ class Candidate(Frozen):
     unplanned: tuple[Unplanned, ...] = ()
 
 
+class Failure(StrEnum):
+    """Reasons to escalate that are ours, and say nothing about stock or suppliers."""
+
+    TOOL_FAILURE = "TOOL_FAILURE"
+    REASONER_FAILURE = "REASONER_FAILURE"
+
+
+class ReviewRequest(Frozen):
+    """`REQUEST_HUMAN_APPROVAL`. The validated plan is published all the same, with this beside it."""
+
+    by: Specialist
+    message: str
+
+
 class Result(Frozen):
     run: int
     revision: int
     route: Route
     outcome: Outcome
-    reason: Reason | None = None
+    reason: Reason | Failure | None = None
     detail: Detail | None = None
     message: str = ""
     materiality: Materiality | None = None
@@ -57,7 +73,14 @@ class Result(Frozen):
     """What an escalation found to be unknown."""
     diagnostic: tuple[Order, ...] = ()
     specialist_calls: int = 0
-    tool_log: tuple[str, ...] = ()
+    tool_log: tuple[ToolUse, ...] = ()
+    trail: Trail | None = None
+    review: ReviewRequest | None = None
+
+    @property
+    def failure_is_ours(self) -> bool:
+        """Whether it escalates because ReStock could not finish, and not because of a fact about the kitchen."""
+        return isinstance(self.reason, Failure) or self.reason is Reason.CALCULATION_INCOMPLETE
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
@@ -72,6 +95,13 @@ class Result(Frozen):
             raise ValueError("a material change cannot be kept unexamined")
         if (self.candidate is None) != (escalates or harmless):
             raise ValueError("the engine's plan, new or kept, comes with its candidate, and nothing else has one")
-        if self.route is not Route.FULL and (self.specialist_calls or self.tool_log):
+        if self.route is not Route.FULL and self.trail:
             raise ValueError("only a full assessment calls specialists or tools")
+        visits, tool_log = (self.trail.visits, self.trail.tool_log) if self.trail else ((), ())
+        if (self.specialist_calls, self.tool_log) != (len(visits), tool_log):
+            raise ValueError("the specialist calls and the tool log are those of the trail")
+        if any((visit.run, visit.revision) != (self.run, self.revision) for visit in visits):
+            raise ValueError("every specialist's result belongs to this run and its revision")
+        if self.review and not self.candidate:
+            raise ValueError("a request for review stands beside a validated plan")
         return self
