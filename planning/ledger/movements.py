@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
+from itertools import pairwise
 
 from planning.branches.fields import to_quantity
 from planning.branches.models import Branch
 from planning.catalogue.recipes import RecipeBook
 from planning.ledger.lots import ZERO, Part
 from planning.ledger.models import Kind, StockLine
-from planning.ledger.trade import Trade
+from planning.ledger.trade import Trade, share_between
 
 
 @dataclass(frozen=True)
@@ -45,19 +46,26 @@ def recorded_movements(branch: Branch) -> list[Movement]:
 
 
 def sales_movements(trade: Trade, book: RecipeBook, counts: Iterable[Movement], since: date) -> Iterator[Movement]:
-    """What each day's sales used, cut wherever a count fell during the day."""
-    cuts: dict[date, set[datetime]] = defaultdict(set)
+    """What each day's sales used of each ingredient, cut wherever a count of it fell during the day."""
+    cuts: dict[tuple[date, int], list[datetime]] = defaultdict(list)
     for count in counts:
-        cuts[count.day].add(count.at)
+        cuts[count.day, count.ingredient_id].append(count.at)
     for day, trading in trade.days.items():
-        if day < since:
-            continue
-        ended = max([trading.closes, *(at for at, _ in trading.part_days)])
-        before: dict[int, Decimal] = {}
-        for at in sorted({cut for cut in cuts[day] if cut < ended} | {ended}):
-            sold = trading.sold_by(at)
-            so_far = book.usage(sold, trading.closes, trading.modifiers_among(sold))
-            for ingredient_id, total in so_far.items():
-                if used := to_quantity(total) - to_quantity(before.get(ingredient_id, ZERO)):
-                    yield Movement(at, 0, Kind.SALES, day, ingredient_id, [Part(used)])
-            before = so_far
+        totals = trading.totals() if day >= since else []
+        usage = [(at, book.usage(sold, trading.closes, trading.modifiers_among(sold))) for at, sold in totals]
+        for ingredient_id in usage[-1][1] if usage else ():
+            curve = [(at, used.get(ingredient_id, ZERO)) for at, used in usage]
+            ended, before = curve[-1][0], ZERO
+            for at in [*sorted(cut for cut in cuts.get((day, ingredient_id), ()) if cut < ended), ended]:
+                so_far = to_quantity(_used_by(at, curve))
+                if so_far != before:
+                    yield Movement(at, 0, Kind.SALES, day, ingredient_id, [Part(so_far - before)])
+                before = so_far
+
+
+def _used_by(moment: datetime, curve: list[tuple[datetime, Decimal]]) -> Decimal:
+    """Between two known totals, sales are taken to be spread evenly over the time."""
+    for (began, before), (ended, after) in pairwise(curve):
+        if moment < ended:
+            return before + (after - before) * share_between(began, moment, ended)
+    return curve[-1][1]

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
-from itertools import pairwise
 from typing import Self
 
 from django.db.models import Case, When
@@ -55,10 +54,10 @@ class TradingDay:
         return self.part_days[-1][1] if self.part_days else {}
 
     def share_served(self, moment: datetime) -> Decimal:
-        return _share(self.opens, moment, self.closes)
+        return share_between(self.opens, moment, self.closes)
 
-    def sold_by(self, moment: datetime) -> Portions:
-        """Between two known totals, sales are taken to be spread evenly over the time."""
+    def totals(self) -> list[tuple[datetime, Portions]]:
+        """What had been sold by each known moment, from nothing at the opening on."""
         points = list(self.part_days)
         if (closing := self.closing) is not None:
             points = [
@@ -67,13 +66,7 @@ class TradingDay:
                 if at < self.closes
             ]
             points.append((self.closes, closing))
-        if not points:
-            return {}
-        for (began, before), (ended, after) in pairwise([(min(self.opens, points[0][0]), {}), *points]):
-            if moment < ended:
-                share, zero = _share(began, moment, ended), Decimal(0)
-                return {dish: before.get(dish, zero) * (1 - share) + after[dish] * share for dish in after}
-        return points[-1][1]
+        return [(min(self.opens, points[0][0]), {}), *points] if points else []
 
     def modifiers_among(self, sold: Portions) -> Asked:
         """The day's modifiers, in proportion to how much of each dish's sales `sold` is."""
@@ -148,7 +141,7 @@ class Trade:
         return [day for day in days if self.on(day).lacks_sales]
 
 
-def _share(began: datetime, moment: datetime, ended: datetime) -> Decimal:
+def share_between(began: datetime, moment: datetime, ended: datetime) -> Decimal:
     if moment >= ended or moment <= began:
         return Decimal(moment >= ended)
     return Decimal((moment - began).total_seconds()) / Decimal((ended - began).total_seconds())

@@ -131,3 +131,17 @@ def test_a_fact_taken_back_stays_in_the_ledger_and_stops_counting(kitchen):
 def test_staff_cannot_take_back_someone_elses_entry(kitchen):
     with pytest.raises(NotAllowedError):
         retract(**kitchen.as_staff, facts=[kitchen.branch.facts.get(kind="booking")], note="Not mine.")
+
+
+def test_usage_is_learned_between_counts_and_comes_off_the_days_since(kitchen):
+    oil = kitchen.ingredient("Oil", "L", shelf_life_days=90)
+    kitchen.buy_by("usage", oil)
+    kitchen.count({oil: 10})
+    assert kitchen.stock(oil).daily_usage is None
+    kitchen.set_clock(THU, "09:00")
+    kitchen.deliver(kitchen.offer(kitchen.grocer, oil, 5, 20), 1)
+    kitchen.waste(oil, 1)
+    kitchen.count({oil: 8})
+    kitchen.set_clock(SAT, "09:00")
+    stock = kitchen.stock(oil)
+    assert (stock.daily_usage, stock.quantity, stock.estimated) == (2, 4, True)
