@@ -50,6 +50,7 @@ def demo() -> Iterator[tuple[str, str]]:
                 sys.exit(f"The demo did not start:\n{printed}")
             finally:
                 process.terminate()
+                process.communicate()
 
 
 def sign_in(browser: Browser, address: str, username: str, password: str) -> Page:
