@@ -1,3 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from restock.web.outlook import forecast, occasions
+
+urlpatterns = [
+    path("forecast/", forecast.overview, name="forecast"),
+    path("forecast/accuracy/", forecast.accuracy, name="forecast-accuracy"),
+    path("forecast/dishes/<int:pk>/", forecast.dish, name="forecast-dish"),
+    path("forecast/add/<slug:kind>/", occasions.add, name="occasion-add"),
+    path("forecast/occasions/<int:pk>/call-off/", occasions.call_off, name="occasion-call-off"),
+]
