@@ -66,12 +66,12 @@ class Workings:
         return [self.ingredients[item.ingredient].label for item in self.unplanned if item.cause == "unknown_stock"]
 
     @property
-    def without_demand(self) -> dict[str, list[str]]:
-        """Each remedy, with the ingredients that wait for it."""
-        waiting: dict[str, list[str]] = {}
+    def without_demand(self) -> dict[tuple[str, str], list[str]]:
+        """Each cause and remedy, with the ingredients that wait for it."""
+        waiting: dict[tuple[str, str], list[str]] = {}
         for item in self.unplanned:
-            if item.cause == "unknown_demand":
-                waiting.setdefault(item.remedy, []).append(self.ingredients[item.ingredient].label)
+            if item.cause != "unknown_stock":
+                waiting.setdefault((item.cause, item.remedy), []).append(self.ingredients[item.ingredient].label)
         return waiting
 
     def gaps(self, since: date) -> list[Gap]:

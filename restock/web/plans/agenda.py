@@ -8,6 +8,7 @@ from functools import cached_property
 from engine.explanation.contract import StockDay
 from planning.branches.models import DAY, Branch
 from planning.catalogue.models import Dish
+from planning.catalogue.recipes import RecipeBook
 from planning.ledger.lots import Lot
 from planning.ledger.stock import Stock, stock_of
 from planning.orders.models import UNSENT, Credit, PurchaseOrder, Status
@@ -109,7 +110,7 @@ class Agenda:
         return sorted(doubtful, key=lambda stock: bool(stock.missing_days))
 
     @property
-    def without_demand(self) -> dict[str, list[str]]:
+    def without_demand(self) -> dict[tuple[str, str], list[str]]:
         workings = self.situation.escalation or (self.plan.workings if self.plan else None)
         return workings.without_demand if workings else {}
 
@@ -119,7 +120,8 @@ class Agenda:
 
     @cached_property
     def _stock(self) -> list[Stock]:
-        return [stock for stock in stock_of(self.branch).values() if stock.ingredient.active]
+        book, stocks = RecipeBook.load(), stock_of(self.branch)
+        return [stock for pk, stock in stocks.items() if stock.ingredient.active and not book.passes_through(pk)]
 
     @cached_property
     def _lots(self) -> list[tuple[Stock, Lot]]:
