@@ -1,0 +1,104 @@
+"""What every model's admin shares: access by role, one branch's rows, writes by service, and no deleting."""
+
+from decimal import Decimal
+from typing import Any, ClassVar
+
+from django import forms
+from django.db import models
+from django.http import HttpResponse
+from unfold import widgets
+from unfold.admin import ModelAdmin
+
+from planning.branches.access import Right
+from planning.branches.errors import RefusedError
+from planning.branches.fields import WeekdaysField
+from planning.branches.wording import plain
+from restock.web.request import BranchRequest
+
+REFUSAL = "restock.refusal"
+PICKERS = {models.DateField: "date", models.TimeField: "time"}
+
+
+class ByRole:
+    """For admins and inlines. Django's own permissions, `is_staff` among them, play no part."""
+
+    to_view: ClassVar[Right] = Right.READ
+    to_edit: ClassVar[Right | None] = None
+
+    def has_module_permission(self, request: BranchRequest) -> bool:
+        return self.has_view_permission(request)
+
+    def has_view_permission(self, request: BranchRequest, obj: object = None) -> bool:
+        return self.to_view in request.rights
+
+    def has_add_permission(self, request: BranchRequest, obj: object = None) -> bool:
+        return self.to_edit in request.rights
+
+    def has_change_permission(self, request: BranchRequest, obj: object = None) -> bool:
+        return self.to_edit in request.rights
+
+    def has_delete_permission(self, request: BranchRequest, obj: object = None) -> bool:
+        return False
+
+    def formfield_for_dbfield(self, db_field: Any, request: BranchRequest, **options: Any) -> Any:
+        if picker := PICKERS.get(type(db_field)):
+            options["widget"] = widgets.UnfoldAdminTextInputWidget({"type": picker})
+        field = super().formfield_for_dbfield(db_field, request, **options)  # type: ignore[misc]
+        if isinstance(db_field, WeekdaysField):
+            field.widget = widgets.UnfoldAdminCheckboxSelectMultipleWidget(choices=field.choices)
+        return field
+
+
+class RecordForm(forms.ModelForm[Any]):
+    request: BranchRequest
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.initial = {n: plain(value) if isinstance(value, Decimal) else value for n, value in self.initial.items()}
+
+    def clean(self) -> dict[str, Any] | None:
+        if refusal := self.request.META.get(REFUSAL):
+            raise forms.ValidationError(refusal)
+        return super().clean()
+
+
+class Records(ByRole, ModelAdmin):  # type: ignore[misc]
+    """Read-only, unless a subclass names the right `to_edit` and has `store` call its service."""
+
+    branch_lookup: ClassVar[str | None] = "branch"
+    """From the model to its branch. None for the catalogue, which branches share."""
+
+    form: type[RecordForm] = RecordForm
+    actions = None
+    list_per_page = 50
+    change_form_before_template = "admin/records/branch_field.html"
+
+    def store(self, request: BranchRequest, row: Any, entered: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+    def get_queryset(self, request: BranchRequest) -> Any:
+        rows = super().get_queryset(request)
+        return rows.filter(**{self.branch_lookup: request.branch.pk}) if self.branch_lookup else rows
+
+    def get_form(self, request: BranchRequest, obj: Any = None, **options: Any) -> Any:
+        form = super().get_form(request, obj, **options)
+        form.request = request
+        return form
+
+    def changeform_view(self, request: BranchRequest, *args: Any, **options: Any) -> HttpResponse:
+        """A refusal rolls the view's transaction back. The second pass then fails validation with its words."""
+        response: HttpResponse
+        try:
+            response = super().changeform_view(request, *args, **options)
+        except RefusedError as refusal:
+            request.META[REFUSAL] = str(refusal)
+            response = super().changeform_view(request, *args, **options)
+        return response
+
+    def save_model(self, request: BranchRequest, obj: Any, form: RecordForm, change: bool) -> None:
+        self.store(request, obj, form.cleaned_data)
+
+    def log_addition(self, *_: object) -> None:
+        """The services keep the audit trail, so Django's own log stays empty."""
+
+    log_change = log_addition

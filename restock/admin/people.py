@@ -1,0 +1,139 @@
+"""What owners set: the branch, its people and its policy."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.admin import register
+from django.contrib.auth import password_validation, update_session_auth_hash
+from django.forms.models import model_to_dict
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from unfold import widgets
+
+from planning.branches import services
+from planning.branches.access import Right, branches_of
+from planning.branches.errors import RefusedError
+from planning.branches.models import Branch, Membership, Role, User
+from planning.branches.passwords import set_password
+from planning.plans.models import Policy
+from planning.plans.selectors import policy_of
+from planning.plans.services.steering import set_policy
+from restock.admin.base import RecordForm, Records
+from restock.admin.site import site
+from restock.web.request import BranchRequest
+
+NO_ROLE = "none"
+
+
+@register(Branch, site=site)
+class BranchAdmin(Records):
+    to_view = to_edit = Right.OWN
+    branch_lookup = "pk"
+    list_display = ("name", "time_zone", "currency")
+
+    def get_changeform_initial_data(self, request: BranchRequest) -> dict[str, Any]:
+        return model_to_dict(request.branch, ["time_zone", "currency", "country", "subdivision"])
+
+    def store(self, request: BranchRequest, row: Branch, entered: dict[str, Any]) -> None:
+        if row.pk:
+            services.edit_branch(actor=request.user, branch=row, **entered)
+        else:
+            services.open_branch(owner=request.user, branch=row)
+
+    def response_add(self, request: BranchRequest, obj: Branch, post_url_continue: object = None) -> HttpResponse:
+        self.message_user(request, f"{obj} is open. Switch to it by the branch's name at the top of the page.")
+        return redirect("admin:index")
+
+
+class RoleForm(RecordForm):
+    new_role = forms.ChoiceField(
+        label="Role",
+        choices=[*Role.choices, (NO_ROLE, "No role: they have left")],
+        initial=Role.STAFF,
+        widget=widgets.UnfoldAdminSelectWidget,
+        help_text="Auditors read. Staff also record. Managers also approve and edit. Owners also manage people.",
+    )
+    password = forms.CharField(
+        label="New password",
+        required=False,
+        strip=False,
+        validators=[password_validation.validate_password],
+        widget=widgets.UnfoldAdminPasswordWidget({"autocomplete": "new-password"}),
+        help_text="Leave it empty for someone who keeps their password.",
+    )
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.initial["new_role"] = self.instance.role or Role.STAFF
+
+
+class NewPersonForm(RoleForm):
+    username = forms.CharField(
+        widget=widgets.UnfoldAdminTextInputWidget,
+        help_text="A new one, or that of someone at another of your branches.",
+    )
+    name = forms.CharField(required=False, widget=widgets.UnfoldAdminTextInputWidget)
+    email = forms.EmailField(required=False, widget=widgets.UnfoldAdminEmailInputWidget, help_text="For notices.")
+
+
+@register(Membership, site=site)
+class PeopleAdmin(Records):
+    to_view = to_edit = Right.OWN
+    list_display = ("user", "user__username", "role")
+    search_fields = ("user__username", "user__first_name", "user__last_name", "user__email")
+
+    def get_fields(self, request: BranchRequest, obj: object = None) -> tuple[str, ...]:
+        return ("new_role", "password") if obj else ("username", "name", "email", "new_role", "password")
+
+    def get_form(self, request: BranchRequest, obj: Any = None, **options: Any) -> Any:
+        return super().get_form(request, obj, form=RoleForm if obj else NewPersonForm, **options)
+
+    def store(self, request: BranchRequest, row: Membership, entered: dict[str, Any]) -> None:
+        actor, branch, password = request.user, request.branch, entered["password"]
+        if entered["new_role"] == NO_ROLE:
+            if not row.pk:
+                raise RefusedError("Choose a role for the new person.")
+            services.revoke_role(actor=actor, branch=branch, user=row.user)
+            return
+        role = Role(entered["new_role"])
+        if user := row.user if row.pk else _colleague(actor, entered["username"]):
+            if password:
+                set_password(actor=actor, branch=branch, user=user, password=password)
+                update_session_auth_hash(request, user)
+            saved = services.grant_role(actor=actor, branch=branch, user=user, role=role)
+        elif password:
+            user = User(username=entered["username"], first_name=entered["name"], email=entered["email"])
+            user.set_password(password)
+            saved = services.add_person(actor=actor, branch=branch, user=user, role=role)
+        else:
+            raise RefusedError("A new login needs a password.")
+        row.pk, row.user, row.branch, row.role = saved.pk, user, branch, role
+
+
+def _colleague(owner: User, username: str) -> User | None:
+    """Someone at one of the owner's branches, or who has left them all."""
+    named = User.objects.filter(username=username)
+    return (
+        named.filter(memberships__branch__in=branches_of(owner, Right.OWN)) | named.filter(memberships=None)
+    ).first()
+
+
+@register(Policy, site=site)
+class PolicyAdmin(Records):
+    """Adding one starts from the policy in force. Past versions never change."""
+
+    to_edit = Right.OWN
+    exclude = ("branch",)
+    list_display = ("__str__", "objective", "days", "budget")
+    search_fields = ("number", "objective")
+    ordering = ("-number",)
+
+    def has_change_permission(self, request: BranchRequest, obj: object = None) -> bool:
+        return False
+
+    def get_changeform_initial_data(self, request: BranchRequest) -> dict[str, Any]:
+        return model_to_dict(policy_of(request.branch))
+
+    def store(self, request: BranchRequest, row: Policy, entered: dict[str, Any]) -> None:
+        saved = set_policy(actor=request.user, branch=request.branch, **entered)
+        row.pk, row.number = saved.pk, saved.number

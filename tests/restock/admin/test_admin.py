@@ -1,0 +1,156 @@
+import pytest
+from django.urls import reverse
+
+from planning.branches.models import Branch, User
+from planning.catalogue.models import Dish
+from planning.catalogue.recipes import RecipeBook
+from planning.plans.selectors import policy_of
+from restock.admin.menu import SECTIONS
+from restock.admin.site import site
+from tests.kitchen import MON, PASSWORD, TUE, Kitchen, StirFry, dec
+
+HISTORY = {"fact", "assessment", "planversion", "decision", "purchaseorder", "receipt", "auditentry", "policy"}
+
+
+@pytest.fixture
+def kitchen(db):
+    return StirFry(in_stock=6)
+
+
+def url(name, *args):
+    return reverse(f"admin:{name}", args=args)
+
+
+def edit(client, address, **values):
+    """Open a form, change some of its fields and save it."""
+    page = client.get(address).context
+    forms = [page["adminform"].form]
+    for inline in page["inline_admin_formsets"]:
+        forms += [inline.formset.management_form, *inline.formset]
+    shown = {field.html_name: field.value() for form in forms for field in form if field.value() is not None}
+    return client.post(address, shown | values)
+
+
+def test_the_only_sign_in_page_is_the_sites(client, kitchen):
+    page = client.get(url("ledger_count_add"), follow=True)
+    assert page.request["PATH_INFO"] == reverse("login")
+    assert page.context["next"] == url("ledger_count_add")
+
+
+def test_every_page_opens_and_history_is_read_only_even_for_a_superuser(client, kitchen):
+    kitchen.plan()
+    kitchen.receive(kitchen.send(*kitchen.approve()))
+    client.force_login(User.objects.create_superuser("root"))
+    for address in [url("index"), *(entry.url for entries in SECTIONS.values() for entry in entries)]:
+        assert client.get(address).status_code == client.get(address, {"q": "veg"}).status_code == 200, address
+    for model in site._registry:
+        name, row = f"{model._meta.app_label}_{model._meta.model_name}", model.objects.first()
+        if row:
+            assert client.get(url(f"{name}_change", row.pk)).status_code == 200
+            assert client.post(url(f"{name}_delete", row.pk), {"post": "yes"}).status_code == 403
+        if model._meta.model_name in HISTORY:
+            assert client.post(url(f"{name}_change", row.pk), {}).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("role", "statuses"),
+    [("auditor", [403, 403, 403]), ("staff", [200, 403, 403]), ("manager", [200, 200, 403]), ("owner", [200] * 3)],
+)
+def test_the_role_decides_what_opens(client, kitchen, role, statuses):
+    client.force_login(getattr(kitchen, role))
+    pages = ("ledger_count_add", "catalogue_dish_add", "branches_membership_add")
+    assert [client.get(url(page)).status_code for page in pages] == statuses
+    assert "Vegetables" in client.get(url("catalogue_dish_change", kitchen.stir_fry.pk)).text
+
+
+def test_another_branchs_entries_cannot_be_seen_or_taken_back(client, kitchen):
+    client.force_login(Kitchen("Uptown", owner=kitchen.owner).manager)
+    fact = kitchen.branch.facts.last()
+    assert not client.get(url("ledger_fact_changelist")).context["cl"].result_list
+    assert client.get(url("ledger_fact_change", fact.pk)).status_code == 302
+    assert client.post(url("ledger_fact_retract", fact.pk), {"note": "Not mine"}).status_code == 404
+
+
+def test_a_blank_is_not_counted_a_zero_is_and_a_double_tap_counts_once(client, kitchen):
+    rice = kitchen.ingredient("Rice")
+    client.force_login(kitchen.staff)
+    for _ in range(2):
+        client.post(url("ledger_count_add"), {"key": "k", f"figure_{kitchen.veg.pk}": "0", f"figure_{rice.pk}": ""})
+    assert (kitchen.stock(kitchen.veg).quantity, kitchen.stock(rice).quantity) == (0, None)
+    assert len(kitchen.stock(kitchen.veg).counts) == 2
+
+
+def test_a_count_takes_its_time_on_the_kitchens_clock(client, kitchen):
+    client.force_login(kitchen.staff)
+    client.post(url("ledger_count_add"), {"key": "k", f"figure_{kitchen.veg.pk}": "9", "at": f"{MON}T08:30"})
+    assert kitchen.branch.facts.get(key="k").happened_at == kitchen.at(MON, "08:30")
+
+
+def test_waste_and_a_correction_move_stock_until_they_are_taken_back(client, kitchen):
+    client.force_login(kitchen.staff)
+    client.post(url("ledger_waste_add"), {"key": "w", f"figure_{kitchen.veg.pk}": "1"})
+    client.post(url("ledger_correction_add"), {"key": "c", f"figure_{kitchen.veg.pk}": "-2", "note": "Staff meal"})
+    assert kitchen.stock(kitchen.veg).quantity == 3
+    client.post(url("ledger_fact_retract", kitchen.branch.facts.get(key="c").pk), {"note": "That was last week"})
+    assert kitchen.stock(kitchen.veg).quantity == 5
+
+
+def test_refused_sales_leave_no_sold_out_tick_behind(client, kitchen):
+    client.force_login(kitchen.staff)
+    dish, before = kitchen.stir_fry.pk, kitchen.branch.facts.count()
+    sheet = {"key": "k", "day": "2026-03-01", f"figure_{dish}": "12", f"sold_out_{dish}": "on"}
+    assert "for today only" in client.post(url("ledger_sales_add"), sheet | {"stage": "so_far"}).text
+    assert kitchen.branch.facts.count() == before
+    client.post(url("ledger_sales_add"), sheet | {"stage": "closing"})
+    client.post(url("ledger_closed_add"), {"key": "shut", "day": TUE})
+    assert [fact.kind for fact in kitchen.branch.facts.order_by("id")[before:]] == ["sold_out", "sales", "closed"]
+
+
+def test_a_dish_is_saved_with_its_recipe_or_not_at_all(client, kitchen):
+    client.force_login(kitchen.manager)
+    soup = {"name": "Soup", "price": "5", "item_0": kitchen.veg.pk, "quantity_0": "0.3"}
+    assert "on two lines" in edit(client, url("catalogue_dish_add"), **soup, item_1=kitchen.veg.pk, quantity_1=1).text
+    assert Dish.objects.count() == 1
+    edit(client, url("catalogue_dish_add"), **soup)
+    assert RecipeBook.load().current(Dish.objects.get(name="Soup").pk) == {kitchen.veg.pk: dec("0.3")}
+
+
+def test_catalogue_edits_are_audited_by_their_services(client, kitchen):
+    client.force_login(kitchen.manager)
+    before = kitchen.branch.audit_entries.count()
+    edit(client, url("catalogue_offer_change", kitchen.kilo.pk), pack_price="2.50")
+    closure = {"closures-0-first_day": TUE, "closures-0-last_day": TUE}
+    edit(client, url("catalogue_supplier_change", kitchen.grocer.pk), **closure)
+    edit(client, url("catalogue_storagearea_add"), name="Chiller", item_0=kitchen.veg.pk, quantity_0="1")
+    edit(client, url("catalogue_buyingrule_add"), ingredient=kitchen.veg.pk, basis="par", minimum="5")
+    assert "cannot change" in edit(client, url("catalogue_ingredient_change", kitchen.veg.pk), unit="g").text
+    actions = [entry.action for entry in kitchen.branch.audit_entries.order_by("id")[before:]]
+    assert actions == ["offer.save", "closure.save", "storage.save", "buying_rule.set"]
+
+
+def test_an_owner_adds_a_cook_resets_their_password_and_lets_them_go(client, kitchen):
+    client.force_login(kitchen.owner)
+    edit(client, url("branches_membership_add"), username="cook", password=PASSWORD)
+    cook = kitchen.branch.memberships.get(user__username="cook", role="staff")
+    edit(client, url("branches_membership_change", cook.pk), password="another long password")
+    assert User.objects.get(username="cook").check_password("another long password")
+    edit(client, url("branches_membership_change", cook.pk), new_role="none")
+    assert not cook.user.memberships.exists()
+    own = kitchen.owner.memberships.get()
+    assert "needs an owner" in edit(client, url("branches_membership_change", own.pk), new_role="staff").text
+
+
+def test_an_owner_cannot_set_the_password_of_someone_with_more_branches(client, kitchen):
+    Kitchen("Uptown", owner=kitchen.owner)
+    client.force_login(kitchen.person("partner", "owner"))
+    address = url("branches_membership_change", kitchen.branch.memberships.get(user=kitchen.owner).pk)
+    assert "beyond your branches" in edit(client, address, password="another long password").text
+
+
+def test_an_owner_edits_the_branch_and_the_policy_and_opens_another(client, kitchen):
+    client.force_login(kitchen.owner)
+    edit(client, url("branches_branch_change", kitchen.branch.pk), closed_weekdays=["sun"])
+    edit(client, url("plans_policy_add"), budget="300")
+    edit(client, url("branches_branch_add"), name="Uptown")
+    assert [branch.closed_weekdays for branch in Branch.objects.all()] == [["sun"], []]
+    assert (policy_of(kitchen.branch).budget, policy_of(kitchen.branch).objective) == (300, "cash")
