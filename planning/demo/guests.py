@@ -53,7 +53,8 @@ def serve(orders: Mapping[Dish, int], larder: Quantities, book: RecipeBook, day:
     Random(f"queue/{day}").shuffle(queue)
     left, served = dict(larder), Counter[Dish]()
     for dish in queue:
-        after = {item: left.get(item, Decimal(0)) - quantity for item, quantity in book.current(dish.pk).items()}
+        takes = book.draws(("dish", dish.pk))
+        after = {item: left.get(item, Decimal(0)) - quantity for item, quantity in takes.items()}
         if all(quantity >= 0 for quantity in after.values()):
             left |= after
             served[dish] += 1

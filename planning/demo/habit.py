@@ -46,9 +46,9 @@ class Habit:
 
     def order(self, supplier: Supplier, today: date, arrives: date) -> list[Goods]:
         """Enough to last from that delivery to the supplier's next, ordered before today's sales are in."""
-        if not _delivers(supplier, arrives):
+        if not delivers(supplier, arrives):
             return []
-        days = next((k for k in range(1, 7) if _delivers(supplier, arrives + k * DAY)), 7)
+        days = next((k for k in range(1, 7) if delivers(supplier, arrives + k * DAY)), 7)
         stock, coming = stock_of(self.branch), list(commitments(self.branch).filter(due__lte=arrives))
         goods = []
         for item in (item for item, usual in self.usual.items() if usual == supplier):
@@ -63,7 +63,7 @@ class Habit:
         return goods
 
 
-def _delivers(supplier: Supplier, day: date) -> bool:
+def delivers(supplier: Supplier, day: date) -> bool:
     closed = supplier.closures.filter(first_day__lte=day, last_day__gte=day)
     return WEEKDAYS[day.weekday()] in supplier.delivery_days and not closed.exists()
 

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import time
 from decimal import Decimal
+from typing import TypeVar
 
 from engine.snapshot import WEEKDAYS
+from planning.branches.errors import RefusedError
 from planning.branches.models import Branch, User
 from planning.catalogue import services
 from planning.catalogue.models import Dish, Ingredient, Offer, StorageArea, Supplier
@@ -124,6 +126,15 @@ OFFERS = {
         ("Rice", "", "bag", "5", "12.50"),
     ),
 }
+
+
+Named = TypeVar("Named", Ingredient, Dish, Supplier)
+
+
+def named(model: type[Named], name: str) -> Named:
+    if row := model.objects.filter(name=name).first():
+        return row
+    raise RefusedError(f"This needs the {model._meta.verbose_name} “{name}”. Give it that name back under Records.")
 
 
 def write_catalogue(manager: User, branch: Branch) -> None:

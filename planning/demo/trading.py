@@ -41,6 +41,11 @@ def on(branch: Branch, day: date, clock: time) -> datetime:
     return branch.moment(datetime.combine(day, clock))
 
 
+def next_key(branch: Branch) -> str:
+    """Under the lock. Every fact moves the revision on, so no two share a key."""
+    return f"demo/{branch.revision}"
+
+
 def as_counted(ingredient: Ingredient, quantity: Decimal) -> Item:
     """Rounded as a cook would write it down."""
     return Item(ingredient, round(max(quantity, Decimal(0)), 0 if ingredient.unit == "each" else 1))
@@ -117,7 +122,7 @@ class Trader:
                 supplier=order.supplier,
                 order=order,
                 arrivals=[Arrival.as_ordered(line) for line in due],
-                key=self._key(),
+                key=next_key(self.branch),
             )
             self.takings.deliveries += 1
 
@@ -146,9 +151,9 @@ class Trader:
         orders = {dish: max(0, count - int(so_far.get(dish.pk, 0))) for dish, count in wanted.items()}
         served = guests.serve(orders, larder, self.habit.book, day)
         sold = {dish: so_far.get(dish.pk, Decimal(0)) + served[dish] for dish in menu}
-        record_sales(actor=self.staff, branch=branch, days={day: sold}, key=self._key())
+        record_sales(actor=self.staff, branch=branch, days={day: sold}, key=next_key(self.branch))
         if sold_out := [dish for dish in menu if served[dish] < orders[dish]]:
-            record_sold_out(actor=self.staff, branch=branch, dishes=sold_out, day=day, key=self._key())
+            record_sold_out(actor=self.staff, branch=branch, dishes=sold_out, day=day, key=next_key(self.branch))
         self.takings.portions += served.total()
         self.takings.sold_out += [dish for dish in sold_out if dish not in self.takings.sold_out]
 
@@ -165,12 +170,9 @@ class Trader:
                 as_counted(item, quantity - self.habit.use(item, day, 1) * chance.randint(-1, 5) / 100)
                 for item, quantity in left.items()
             ]
-            record_count(actor=self.staff, branch=self.branch, items=found, key=self._key())
+            record_count(actor=self.staff, branch=self.branch, items=found, key=next_key(self.branch))
 
     def _bin(self, items: list[Item], why: str) -> None:
         if any(item.quantity for item in items):
-            record_waste(actor=self.staff, branch=self.branch, items=items, note=why, key=self._key())
+            record_waste(actor=self.staff, branch=self.branch, items=items, note=why, key=next_key(self.branch))
             self.takings.binned += items
-
-    def _key(self) -> str:
-        return f"demo/{self.branch.revision}"

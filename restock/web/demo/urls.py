@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from restock.web.demo import buttons, tour
+
+urlpatterns = [
+    path("demo/", buttons.panel, name="demo"),
+    path("demo/play/<slug:name>/", buttons.play, name="demo-play"),
+    path("demo/tour/<int:step>/", tour.show, name="demo-tour"),
+    path("demo/tour/end/", tour.end, name="demo-tour-end"),
+]

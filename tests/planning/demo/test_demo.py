@@ -1,0 +1,91 @@
+from datetime import datetime, timedelta
+from decimal import Decimal
+from zoneinfo import ZoneInfo
+
+import pytest
+from django.db.models import Sum
+from django.urls import reverse
+
+from planning.branches.errors import ConflictError
+from planning.branches.models import User
+from planning.catalogue.models import Dish, Ingredient, Offer, Supplier
+from planning.demo import plays
+from planning.demo.restaurant import LIVED_DAYS, open_demo
+from planning.demo.short_delivery import cut_rescue, deliver_short
+from planning.ledger.models import DishLine, StockLine
+from planning.ledger.stock import stock_of
+from planning.ledger.trade import Trade
+from planning.plans.selectors import awaiting_approval, newest_version
+from planning.plans.worker import assess_branch
+from tests.kitchen import Kitchen
+
+
+@pytest.fixture
+def start(db, time_machine):
+    """Starts the demo on a day of March 2026, whose 2nd is a Monday."""
+
+    def start(day, hour, password="sesame"):
+        time_machine.move_to(datetime(2026, 3, day, hour, 30, tzinfo=ZoneInfo("Asia/Singapore")))
+        branch = open_demo(password=password).branch
+        return branch, {"actor": User.objects.get(username="manager"), "branch": branch}
+
+    return start
+
+
+def assert_a_calm_plan_waits(branch):
+    result = assess_branch(branch.pk).result
+    waiting = awaiting_approval(newest_version(branch))
+    assert waiting
+    assert not any(delivery.emergency_fee for delivery in waiting)
+    assert not result.candidate.unplanned
+    assert not result.candidate.shortfalls
+
+
+@pytest.mark.parametrize(("day", "hour"), [(2, 3), (3, 6), (4, 16), (6, 17), (8, 23)])
+def test_at_any_hour_the_first_plan_has_something_to_approve_and_no_alarm(start, day, hour):
+    assert_a_calm_plan_waits(start(day, hour)[0])
+
+
+def test_the_history_is_believable_and_a_later_start_trades_the_missed_days(start):
+    start(2, 10)
+    branch, _ = start(5, 13, password="another")
+    assert [model.objects.count() for model in (Dish, Ingredient, Supplier, Offer)] == [5, 8, 3, 24]
+    assert User.objects.get(username="staff").check_password("another")
+    since = branch.today() - timedelta(days=LIVED_DAYS)
+    assert not Trade.load(branch).missing_days(since)
+    bought = StockLine.objects.filter(fact__kind="receipt", fact__day__gt=since).aggregate(cost=Sum("cost"))["cost"]
+    sold = DishLine.objects.filter(fact__kind="sales", fact__day__gte=since).select_related("dish")
+    assert Decimal("0.25") < bought / sum(line.portions * line.dish.price for line in sold) < Decimal("0.35")
+    assert any(count.variance for held in stock_of(branch).values() for count in held.counts)
+    assert branch.facts.filter(kind="waste").exists()
+    assert_a_calm_plan_waits(branch)
+
+
+@pytest.mark.parametrize(("day", "hour"), [(7, 20)])
+def test_after_every_other_button_a_short_rescue_still_buys_only_two_kilos(start, day, hour):
+    branch, as_manager = start(day, hour)
+    for play in (plays.run_promotion, plays.close_supplier, plays.count_low, plays.trade_a_day):
+        play(**as_manager)
+    assert branch.facts.filter(kind="sold_out", day=branch.today() - timedelta(days=1)).exists()
+
+    deliver_short(**as_manager)
+    stands = assess_branch(branch.pk)
+    assert (stands.outcome, awaiting_approval(newest_version(branch))) == ("KEEP_CURRENT_PLAN", [])
+    cut_rescue(**as_manager)
+    fixed = assess_branch(branch.pk)
+    [delivery] = awaiting_approval(newest_version(branch))
+    line = delivery.lines.get()
+    assert (line.ingredient.name, line.quantity, delivery.total) == ("Vegetables", 2, 11)
+    assert (stands.route != "full", fixed.route) == (True, "rescue")
+    with pytest.raises(ConflictError, match="moved on"):
+        cut_rescue(**as_manager)
+
+
+def test_the_buttons_are_only_for_a_demos_managers(db, client):
+    kitchen, button = Kitchen(), reverse("demo-play", args=["next-day"])
+    client.force_login(kitchen.manager)
+    assert client.post(button).status_code == 404
+    kitchen.branch.is_demo = True
+    kitchen.branch.save()
+    client.force_login(kitchen.staff)
+    assert client.post(button).status_code == 403
