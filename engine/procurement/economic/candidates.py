@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.procurement.economic.arrays import Flags, Floats, Ints, cheapest_first, rank_within, whole_packs
+from engine.procurement.economic.arrays import ROUNDING, Flags, Floats, Ints, cheapest_first, rank_within, whole_packs
 from engine.procurement.economic.recourse import next_day_with
 from engine.procurement.economic.simulation import Simulation
 from engine.procurement.economic.sources import NONE
@@ -69,6 +69,11 @@ class Candidates:
             brought[self.market.options.day[option], np.arange(len(item))] += count * self.market.options.size[option]
         return brought
 
+    def changes(self, standing: Floats) -> Ints:
+        """For each row, the number of its lines that differ from a plan."""
+        option = self.table[self.item]
+        return np.asarray((self.packs != standing[option] * (option != NONE)).sum(axis=1))
+
     def kinds(self) -> Ints:
         """A label for each row, shared by the rows of one ingredient that use the same slots."""
         slot = np.sort(np.where(self.packs > 0, self.market.options.slot[self.table[self.item]], NONE), axis=1)
@@ -101,7 +106,7 @@ class Candidates:
             wanted, size = need[:, picked].T - left[:, rows], options.size[option[rows, column]]
             # A second offer on the same day makes up the rest, in smaller packs or beyond a limit.
             shared = (later == own[:, None]).any(axis=1)
-            count = np.where(shared, np.floor(wanted / size + 1e-4), whole_packs(wanted, size))
+            count = np.where(shared, np.floor(wanted / size + ROUNDING), whole_packs(wanted, size))
             packs[:, rows, column] = count = options.allowed(option[rows, column], count)
             left[:, rows] = np.maximum(left[:, rows] + count * size - ~shared * need.mean(axis=1), 0)
             left[:, rows] *= shared | (following < own + demand.larder.life[what])
@@ -116,7 +121,7 @@ class Candidates:
         steps = [sign * np.maximum(np.round(share * spread), 1) for share in shares for sign in (-1, 1)]
         self.add(np.tile(item, len(steps)), np.vstack([base + line * step[:, None] for step in steps]))
 
-    def pad(self, rows: Ints, among: Flags) -> Ints:
+    def pad(self, rows: Ints, among: Flags) -> None:
         """For each slot that `rows` leave under its minimum, let each ingredient make up part or all of the gap."""
         options, slots = self.market.options, self.market.slots
         gaps = slots.minimum * among - self.market.goods(self.plan(rows))
@@ -128,12 +133,20 @@ class Candidates:
         for share in PADDING_SHARES:
             extra = np.ceil(share * gaps[options.slot[padded]] / options.price[padded] - 1e-7)
             variants.append(base + line * extra[:, None])
-        return self.add(np.tile(item, len(variants)), np.vstack(variants))
+        self.add(np.tile(item, len(variants)), np.vstack(variants))
 
-    def trim(self, rows: Ints) -> Ints:
+    def trim(self, rows: Ints) -> None:
         """Smaller versions, for when the budget or the storage does not stretch to `rows`."""
         variants = [np.round(self.packs[rows] * share) for share in TRIMMED_SHARES]
-        return self.add(np.tile(self.item[rows], len(variants)), np.vstack(variants))
+        self.add(np.tile(self.item[rows], len(variants)), np.vstack(variants))
+
+    def blend(self, rows: Ints, others: Ints) -> None:
+        """Versions of `rows` that alter a single line: to what `others` has, or to make up the whole difference."""
+        item, column = np.nonzero((self.table != NONE) & (rows != others)[:, None])
+        size, line = self.market.options.size[self.table[item]], np.eye(self.table.shape[1])[column]
+        base, difference = self.packs[rows[item]], (self.packs[others] - self.packs[rows])[item]
+        whole = np.ceil((difference * size).sum(axis=1, keepdims=True) / size - ROUNDING)
+        self.add(np.tile(item, 2), np.vstack([base + line * difference, base + line * whole]))
 
     def _routes(self) -> tuple[Ints, Flags]:
         """Sets of columns: each alone, pairs, all together, and the schedule's own with each column switched."""

@@ -10,7 +10,6 @@ from engine.procurement.solver import Status
 
 # How many ways of supplying each ingredient are varied, and by what shares of a day's spread of demand.
 REFINEMENTS = ((6, (0.8,)), (4, (0.4,)), (3, (0.2,)))
-MOST_REPAIRS = 8
 
 
 class FirmSearch:
@@ -22,6 +21,10 @@ class FirmSearch:
         self.candidates.guess()
         for kinds, shares in REFINEMENTS:
             self.candidates.vary(self.candidates.leaders(kinds), shares)
+
+    @property
+    def is_short_of_cash(self) -> bool:
+        return self._limits and self.candidates.market.snapshot.policy.budget is not None
 
     def best(self) -> Choice:
         choice = self.choose()

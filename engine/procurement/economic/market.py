@@ -72,22 +72,21 @@ class Market:
     def of(cls, problem: Problem) -> Self:
         snapshot = problem.snapshot
         offers = tuple(offer for found in problem.offers.values() for offer in found)
-        fixed = tuple(
-            Order(offer=line.offer, packs=line.packs, arrives=line.arrives)
-            for lines in problem.fixed.values()
-            for line in lines
-            if line.packs
-        )
+        fixed = problem.fixed_orders
         slots = _slots(problem, offers, fixed)
-        value = np.array(
-            [min((float(o.pack_price / o.pack_size) for o in found), default=0.0) for found in problem.offers.values()]
-        )
+        value = np.array([min((float(o.unit_price) for o in found), default=0.0) for found in problem.offers.values()])
         return cls(snapshot, offers, slots, _options(problem, offers, slots, value), value, fixed)
 
     @cached_property
     def firm(self) -> Flags:
         """The options that cannot wait for the next run."""
         return self.slots.firm[self.options.slot]
+
+    def reachable(self, life: Ints) -> Flags:
+        """(day, ingredient): whether anything that can still be ordered would be there and in date."""
+        arrives = np.full((self.snapshot.days, len(life)), -LARGEST)
+        arrives[self.options.day, self.options.item] = self.options.day
+        return np.asarray(np.arange(len(arrives))[:, None] < np.maximum.accumulate(arrives) + life)
 
     def packs_of(self, orders: tuple[Order, ...]) -> Floats:
         """A plan as packs of each option. Lines that are no option, such as fixed ones, are left out."""

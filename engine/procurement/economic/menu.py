@@ -6,12 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from engine.procurement.economic.arrays import TINY, Floats, Ints, running_total
+from engine.margins import margin
+from engine.procurement.economic.arrays import TINY, Flags, Floats, Ints, running_total
 from engine.procurement.economic.larder import Larder
 from engine.procurement.problem import Problem
 
-# The margin of a dish with no price, over what its ingredients cost: a food cost of 30%.
-USUAL_MARKUP = 7 / 3
+# An ingredient rules portions out on the days when it meets less than this share of its demand.
+SCARCE = 0.85
 SEED = 0
 
 
@@ -22,6 +23,8 @@ class Demand:
     larder: Larder
     paths: Floats
     """(day, ingredient, path)"""
+    expected: Floats
+    """(day, ingredient): the forecast's own mean, less the portions that are ruled out."""
     margin: Floats
     """What is lost for each unit that is short."""
     tolerated: Floats
@@ -51,6 +54,7 @@ class Recipe:
     items: Ints
     quantities: Floats
     margin: float
+    cost_shares: Floats
     service_level: float
 
 
@@ -60,45 +64,64 @@ class Menu:
     recipes: tuple[Recipe, ...]
     portions: Floats
     """(dish, day, path)"""
+    sold: Flags
+    """False for an ingredient that is in no supplier's list. A kitchen gets it somehow, so it rules no dish out."""
 
     @classmethod
     def of(cls, problem: Problem, larder: Larder, paths: int) -> Self:
         items = {ingredient: place for place, ingredient in enumerate(problem.offers)}
-        cheapest = _cheapest_prices(problem)
+        prices = _cheapest_prices(problem)
         recipes = []
         for dish in problem.snapshot.dishes:
-            cost = sum(cheapest.get(ingredient, 0) * float(quantity) for ingredient, quantity in dish.recipe.items())
-            used = {items[item]: float(amount) for item, amount in dish.recipe.items() if amount and item in items}
-            margin = float(dish.price) - cost if dish.price else USUAL_MARKUP * cost or 1.0
-            quantities = np.array(list(used.values()), np.float32)
-            recipes.append(
-                Recipe(np.array(list(used), int), quantities, max(margin, 0), float(dish.service_level or 0))
+            used = {name: float(amount) for name, amount in dish.recipe.items() if amount and name in items}
+            costs = np.array([prices.get(name, 0) * amount + TINY for name, amount in used.items()])
+            recipe = Recipe(
+                items=np.array([items[name] for name in used], int),
+                quantities=np.array(list(used.values()), np.float32),
+                margin=margin(dish, prices),
+                cost_shares=costs / costs.sum(),
+                service_level=float(dish.service_level or 0),
             )
+            recipes.append(recipe)
         portions = problem.forecast.paths(paths, np.random.default_rng(SEED))
         if (portions == portions[:1]).all():
             portions = portions[:1]
-        return cls(larder, tuple(recipes), np.ascontiguousarray(portions.transpose(2, 1, 0)))
+        sold = np.array([name in prices for name in items])
+        return cls(larder, tuple(recipes), np.ascontiguousarray(portions.transpose(2, 1, 0)), sold)
 
-    def demand(self, supplied: Floats | None = None) -> Demand:
+    def supplied(self, demand: Demand, short: Floats) -> Floats:
+        """(day, ingredient, path): the share of its demand that each ingredient meets, where it is scarce; else 1."""
+        scarce = (short.mean(axis=2) > (1 - SCARCE) * demand.mean + TINY) & self.sold
+        share = np.ones_like(short)
+        share[scarce] = np.maximum(1 - short[scarce] / (demand.paths[scarce] + TINY), 0)
+        return share
+
+    def demand(self, supplied: Floats | None = None, *, rationed: bool = False) -> Demand:
         """The demand on each ingredient, from the portions that the dish's other ingredients allow.
 
-        `supplied` (day, ingredient, path) is the share of its demand that each ingredient meets: all, by default.
+        Running out of any one ingredient loses the dish's whole margin. When cash is `rationed` they run out together,
+        so they share the margin by cost, and the budget then buys whole dishes.
         """
         count = len(self.larder.life)
         paths = np.zeros((count, *self.portions.shape[1:]), np.float32)
+        ruled_out = np.zeros(paths.shape[:2])
         earned, used, tolerated = np.zeros(count), np.zeros(count), np.ones(count)
         limiting = np.zeros(count, bool) if supplied is None else supplied.min(axis=(0, 2)) < 1
-        for recipe, portions in zip(self.recipes, self.portions, strict=True):
-            items, sold = recipe.items, float(portions.mean()) + TINY
+        for recipe, portions, sold in zip(self.recipes, self.portions, self.portions.mean(axis=(1, 2)), strict=True):
+            items, wanted = recipe.items, recipe.quantities[:, None, None] * portions
             if supplied is not None and len(items) > 1 and limiting[items].any():
-                portions = portions * _allowed_by_others(supplied[:, items].transpose(1, 0, 2))
-            paths[items] += recipe.quantities[:, None, None] * portions
-            earned[items] += recipe.margin * sold
+                idle = wanted * (1 - _allowed_by_others(supplied[:, items].transpose(1, 0, 2)))
+                wanted -= idle
+                ruled_out[items] += idle.mean(axis=2)
+            paths[items] += wanted
+            earned[items] += recipe.margin * sold * (recipe.cost_shares if rationed else 1)
             used[items] += recipe.quantities * sold
             if recipe.service_level and len(items):
                 tolerated[items] = np.minimum(tolerated[items], (1 - recipe.service_level) / len(items))
-        margin = earned / np.where(used > 0, used, 1)
-        return Demand(self.larder, np.ascontiguousarray(paths.transpose(1, 0, 2)), margin * SCALE, tolerated)
+        kept = paths.mean(axis=2)
+        expected = self.larder.expected * np.where(ruled_out > 0, kept / (kept + ruled_out + TINY), 1).T
+        by_day = np.ascontiguousarray(paths.transpose(1, 0, 2))
+        return Demand(self.larder, by_day, expected, SCALE * earned / np.where(used > 0, used, 1), tolerated)
 
 
 SCALE = 1.0
@@ -114,6 +137,6 @@ def _cheapest_prices(problem: Problem) -> dict[str, float]:
     """By ingredient. Every offer counts, since a dish costs money to make even while a supplier is out of stock."""
     prices: dict[str, float] = {}
     for offer in problem.snapshot.offers:
-        price = float(offer.pack_price / offer.pack_size)
+        price = float(offer.unit_price)
         prices[offer.ingredient] = min(price, prices.get(offer.ingredient, price))
     return prices

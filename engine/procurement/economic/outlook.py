@@ -15,7 +15,7 @@ class Outlook:
         self._sources, self._demand, self._recourse, self._standing = sources, demand, recourse, standing
         self._market, self._larder = sources.market, demand.larder
         self._items = np.arange(len(self._larder.life))
-        self._wanted = demand.larder.expected
+        self._wanted = demand.expected
         self._before = running_total(self._wanted)
         options = self._market.options
         ranked = np.zeros(len(options.item) + 1, bool)

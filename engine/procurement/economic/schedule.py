@@ -56,11 +56,11 @@ class Scheduler:
             for supplier in np.unique(self._slots.supplier[options.slot])
         }
 
-    def best(self, start: Flags | None = None, held: int | None = None) -> tuple[Flags, float]:
-        """A schedule that no single move improves, and its estimated cost. Slot `held` stays as `start` has it."""
+    def best(self) -> Flags:
+        """A schedule that no single move improves."""
         free = (self._slots.fee == 0) & (self._slots.minimum == 0) | self._slots.forced
-        movable = ~free & (self._slots.day < SEARCHED_DAYS) & (np.arange(len(free)) != held)
-        scheduled = np.ones(len(free), bool) if start is None else start
+        movable = ~free & (self._slots.day < SEARCHED_DAYS)
+        scheduled = np.ones(len(free), bool)
         routes = self.routes(scheduled[None], self._items)
         goods = routes.goods[0]
         scheduled = scheduled & ((goods > 0) | ~movable)
@@ -78,8 +78,7 @@ class Scheduler:
                 scheduled, unsettled = trials[move] & ((goods > 0) | ~movable), set(self._sold)
             else:
                 unsettled.remove(supplier)
-        routes = self.routes(scheduled[None], self._items)
-        return scheduled, float(routes.cost.sum() + self._delivery_costs(routes.goods)[0])
+        return scheduled
 
     def routes(self, schedules: Flags, items: Ints) -> Routes:
         days, longest = self._risk.shape[:2]

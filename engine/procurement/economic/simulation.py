@@ -1,7 +1,5 @@
 """What a candidate costs: its firm lines played through every demand path, with later runs ordering by the recourse."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from engine.procurement.economic.arrays import ROUNDING, TINY, Floats, Ints, running_total
@@ -18,14 +16,6 @@ DAYS_WEIGHED = 21
 DAYS_AFTER_FIRM = 8
 # Missing a service level altogether weighs as much as this many times the value of the window's demand.
 BREACH_WEIGHT = 1000
-
-
-@dataclass(frozen=True)
-class Trace:
-    """(day, row, path)"""
-
-    short: Floats
-    rescued: Floats
 
 
 class Simulation:
@@ -49,7 +39,7 @@ class Simulation:
         self._terms = np.array(terms, np.float32)
         self._exposed = np.logical_and.accumulate(recourse.option == NONE) & (demand.tolerated < 1)
 
-    def costs(self, items: Ints, arrivals: Floats, trace: Trace | None = None) -> Floats:
+    def costs(self, items: Ints, arrivals: Floats, trace: Floats | None = None) -> Floats:
         """Expected waste, holding, lost margin and later premiums and rescue fees of each row of `arrivals`."""
         costs = np.empty(len(items))
         lives = np.minimum(self._larder.life[items], self.days + 1)
@@ -60,7 +50,13 @@ class Simulation:
                 costs[rows] = self._play(items[rows], arrivals[:, rows], life, trace, rows)
         return costs
 
-    def _play(self, items: Ints, arrivals: Floats, life: int, trace: Trace | None, rows: Ints) -> Floats:
+    def shortages(self, arrivals: Floats) -> Floats:
+        """(day, ingredient, path), for one row of `arrivals` for each ingredient."""
+        short = np.zeros_like(self.demand.paths)
+        self.costs(np.arange(len(self.market.value)), arrivals, short)
+        return short
+
+    def _play(self, items: Ints, arrivals: Floats, life: int, trace: Floats | None, rows: Ints) -> Floats:
         paths = self.demand.paths.shape[2]
         shelf = Shelf(self.days, (len(items), paths), np.float32)
         average = np.full(paths, 1 / paths, np.float32)
@@ -82,8 +78,6 @@ class Simulation:
                 packs = np.minimum(np.maximum(packs, least), most) * ordered
                 spent += (packs @ average) * premium[:, 0] + (ordered @ average) * fee[:, 0]
                 arriving = arriving + packs * size
-                if trace:
-                    trace.rescued[day, rows] = ordered * (fee > 0)
             if arriving.any():
                 shelf.receive(day + life - 1, arriving)
             missing, wasted = shelf.serve(day, self.demand.paths[day, items])
@@ -92,8 +86,8 @@ class Simulation:
             if (exposed := self._exposed[day, items]).any():
                 chance = (missing > 1e-4 * self.demand.mean[day, items, None]).mean(axis=1)
                 breach += exposed * np.maximum(chance - self.demand.tolerated[items], 0)
-            if trace:
-                trace.short[day, rows] = missing
+            if trace is not None:
+                trace[day, rows] = missing
         margin, value = self.demand.margin[items], self.market.value[items]
         weight = BREACH_WEIGHT * (margin + value) * self._before[-1, items]
         return np.asarray(margin * short + value * spoiled + spent + weight * breach)
