@@ -1,5 +1,6 @@
 """An order as its supplier reads it, in their own codes and packs: as text, as a PDF and as a mail."""
 
+import threading
 from io import BytesIO
 
 from django.core.mail import EmailMessage
@@ -12,6 +13,9 @@ from reportlab.platypus import Flowable, Paragraph, SimpleDocTemplate, Spacer, T
 from planning.branches.wording import money, plain
 from planning.orders.lettering import lettered
 from planning.orders.models import Origin, PurchaseOrder
+
+# ReportLab's fonts are shared, and each is read through one file position.
+ONE_PDF_AT_A_TIME = threading.Lock()
 
 
 def order_title(order: PurchaseOrder) -> str:
@@ -51,7 +55,8 @@ def order_pdf(order: PurchaseOrder) -> bytes:
     story += [*map(text, _particulars(order)), Spacer(0, 14), table, Spacer(0, 14)]
     story += [*(text(line, "Figure") for line in _totals(order)), Spacer(0, 14), *map(text, _contact(order))]
     pdf = BytesIO()
-    SimpleDocTemplate(pdf, pagesize=A4, leftMargin=45, rightMargin=45, title=order_title(order)).build(story)
+    with ONE_PDF_AT_A_TIME:
+        SimpleDocTemplate(pdf, pagesize=A4, leftMargin=45, rightMargin=45, title=order_title(order)).build(story)
     return pdf.getvalue()
 
 

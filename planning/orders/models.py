@@ -67,7 +67,7 @@ class Packs(models.Model):
 
     @property
     def quantity(self) -> Decimal:
-        return self.packs * self.pack_size
+        return to_quantity(self.packs * self.pack_size)
 
     @property
     def cost(self) -> Decimal:
@@ -130,7 +130,7 @@ class PurchaseOrder(models.Model):
 
     @property
     def total(self) -> Decimal:
-        return self.goods + self.delivery_fee + self.emergency_fee
+        return to_money(self.goods + self.delivery_fee + self.emergency_fee)
 
     @property
     def unpaid_fees(self) -> Decimal:
@@ -207,7 +207,7 @@ class Receipt(AppendOnly):
 
     @property
     def payable(self) -> Decimal:
-        return sum((line.payable for line in self.lines.all()), self.fees)
+        return to_money(sum((line.payable for line in self.lines.all()), self.fees))
 
 
 class ReceiptLine(Packs, AppendOnly):
@@ -239,7 +239,7 @@ class Credit(AppendOnly):
 
     @property
     def owed(self) -> Decimal:
-        return self.amount - sum((settlement.amount for settlement in self.settlements.all()), Decimal(0))
+        return to_money(self.amount - sum(settlement.amount for settlement in self.settlements.all()))
 
 
 class Settlement(AppendOnly):

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from django.db.models import F, Max, Q, QuerySet, Sum
 
+from planning.branches.fields import to_quantity
 from planning.branches.models import Branch
 from planning.ledger.models import StockLine
 from planning.orders.models import COMMITTED, Credit, OrderLine, PurchaseOrder, ReceiptLine
@@ -35,7 +36,8 @@ def open_credits(branch: Branch) -> list[Credit]:
 
 def returnable(line: ReceiptLine) -> Decimal:
     """What was accepted and has not gone back, in the ingredient's unit."""
-    return line.accepted - sum(gone.quantity for gone in StockLine.objects.filter(fact__credit__line=line))
+    returned = StockLine.objects.filter(fact__credit__line=line)
+    return to_quantity(line.accepted - sum(gone.quantity for gone in returned))
 
 
 def changed_offers(branch: Branch) -> list[ReceiptLine]:
