@@ -1,0 +1,1 @@
+"""From typed rows to the catalogue and the ledger, through their services."""

@@ -1,0 +1,61 @@
+"""Stock counts. Rows of one ingredient at one moment add up, and a blank is not a zero."""
+
+from collections import defaultdict
+from datetime import date, datetime
+
+from planning.branches.errors import RefusedError
+from planning.branches.models import Branch
+from planning.branches.wording import amount, short_day, some_of
+from planning.catalogue.models import Ingredient
+from planning.imports.loading.load import Load
+from planning.imports.models import State
+from planning.imports.reading.findings import counted
+from planning.imports.reading.sales import moment_of
+from planning.ledger.journal import Item
+from planning.ledger.services.stock import record_count
+
+
+def load_counts(load: Load) -> None:
+    job, branch, findings = load.job, load.editor.branch, load.report.findings
+    now, blank = branch.now(), []
+    counts: dict[datetime, list[tuple[int, Item]]] = defaultdict(list)
+    for number, record in load.records("ingredient"):
+        if "quantity" not in record:
+            blank.append(record["ingredient"])
+            continue
+        with load.row(number):
+            ingredient = load.find(Ingredient, record["ingredient"])
+            quantity = load.quantity(record, "quantity", ingredient, record.get("unit", ""))
+            if quantity < 0:
+                raise RefusedError(f"A count of {ingredient} cannot be below zero.")
+            at, use_by = _moment(branch, moment_of(record) or load.table.answers.day, now), record.get("use_by")
+            counts[at].append(
+                (number, Item(ingredient, quantity, use_by and date(use_by.year, use_by.month, use_by.day)))
+            )
+            when = f"{short_day(at)}, {at:%H:%M}"
+            load.show(ingredient=ingredient, quantity=amount(quantity, ingredient.unit), counted=when)
+    if blank:
+        findings.notes.append(f"Left blank, so not counted: {some_of(blank)}.")
+    if not counts and not findings.problems and not load.spoiled:
+        findings.refuse("No row has a quantity. Write 0 where there is none of something.")
+    ingredients = {item.ingredient for rows in counts.values() for _, item in rows}
+    load.report.summary = f"{counted(len(ingredients), 'ingredient')} counted"
+    # Without this, last week's sheet would pass for a count made now.
+    earlier = branch.imports.filter(digest=job.digest, state=State.DONE, answers_json=job.answers_json)
+    if any(trail for trail in earlier.values_list("trail", flat=True)):
+        load.report.summary = "This count was imported before, so nothing changes"
+        return
+    for at, rows in sorted(counts.items()):
+        with load.row(rows[0][0]):
+            items, key = [item for _, item in rows], f"import/{job.pk}/{at.isoformat()}"
+            fact = record_count(actor=load.editor.actor, branch=branch, items=items, key=key, at=at, note=job.filename)
+            job.trail.append({"aspect": "fact", "id": fact.pk})
+
+
+def _moment(branch: Branch, when: date | None, now: datetime) -> datetime:
+    """A date without a time is that day's closing count."""
+    if isinstance(when, datetime):
+        return when.astimezone(branch.zone) if when.tzinfo else branch.moment(when)
+    if when and when > max(branch.business_day(now), now.date()):
+        raise RefusedError(f"{short_day(when)} {when.year} is still to come. Count it on the day.")
+    return min(branch.service(when)[1], now) if when else now

@@ -1,0 +1,160 @@
+# ruff: noqa: N999  (Django names a command after its file)
+import json
+from datetime import date
+from pathlib import Path
+from typing import Any, get_args
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from planning.branches.access import Right, people_with
+from planning.branches.errors import NotAllowedError, RefusedError
+from planning.branches.models import Branch, User
+from planning.branches.wording import money
+from planning.imports.reading import limits
+from planning.imports.reading.findings import Answers, DateOrder, DecimalMark, Problem
+from planning.imports.reading.kinds import KINDS
+from planning.imports.reading.listing import rows_as_json
+from planning.imports.reading.tables import read_table
+from planning.imports.report import Report
+from planning.imports.services.files import File, import_files
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
+OPTIONS = {
+    "day": "--date YYYY-MM-DD",
+    "columns": "--column FIELD=HEADING",
+    "shelf_life": "--shelf-life DAYS",
+    "supplier": "--supplier NAME",
+}
+
+
+class Command(BaseCommand):
+    help = "Load the catalogue, counts or sales from CSV or xlsx files: all of it, or nothing."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add = parser.add_argument
+        add("what", metavar="KIND|FOLDER", help=f"{', '.join(KINDS)}; or a folder of files named after these")
+        add("file", nargs="?", type=Path, metavar="FILE")
+        add("--branch", help="its name; needed if there are several")
+        add("--user", help="who is importing; default: the branch's only owner")
+        add("--dry-run", action="store_true", help="say what would happen, and change nothing")
+        add("--json", action="store_true", help="with --dry-run: print the rows as read, with no restaurant needed")
+        add("--date", dest="day", type=date.fromisoformat, metavar="YYYY-MM-DD", help="for a file with no dates")
+        add("--date-order", choices=get_args(DateOrder), help="how to read 03/04/2026")
+        add("--decimal", choices=get_args(DecimalMark), help="the decimal mark, for 1,250 or 1.250")
+        add("--column", action="append", default=[], metavar="FIELD=HEADING", help="where a field is; remembered")
+        add("--supplier", help="whose price list it is")
+        add("--shelf-life", type=int, metavar="DAYS", help="for new ingredients that have none")
+        add("--location", help="which shop's rows to take, if the export has several")
+        add("--sheet", help="which sheet of a workbook")
+        add("--encoding", help="such as cp1250, if names come out wrong")
+        add("--whole-days", action="store_true", help="past days are complete, however early their sales stop")
+
+    def handle(self, *_: str, what: str, file: Path | None, dry_run: bool, **options: Any) -> None:
+        files = _files(what, file)
+        given = {name: options[name] for name in Answers.model_fields if name in options}
+        answers = Answers(**given, columns=_columns(options["column"], files))
+        if options["json"]:
+            if not dry_run or not file:
+                raise CommandError(
+                    "--json goes with --dry-run and one file: restock import sales FILE --dry-run --json"
+                )
+            self._list(files[0], answers)
+            return
+        branch = _branch(options["branch"])
+        actor = _actor(options["user"], branch)
+        try:
+            reports = import_files(actor=actor, branch=branch, files=files, answers=answers, dry_run=dry_run)
+        except (RefusedError, NotAllowedError) as error:
+            raise CommandError(error) from error
+        named = [(file.name, report) for file, report in zip(files, reports, strict=True)]
+        if causes := [line for name, report in named for line in _causes(name, report)]:
+            raise CommandError("\n".join(["Nothing was imported.", *causes]))
+        for name, report in named:
+            self._tell(name, report, branch)
+        self.stdout.write("This was a dry run, so nothing was changed." if dry_run else f"Imported into {branch}.")
+
+    def _list(self, file: File, answers: Answers) -> None:
+        table = read_table(file.content, KINDS[file.kind], answers)
+        rows = rows_as_json(table)
+        problems = _causes(file.name, Report(findings=table.findings))
+        self.stdout.write(json.dumps({"rows": rows, "problems": problems, "notes": table.findings.notes}, indent=1))
+        if problems:
+            raise CommandError(problems[0])
+
+    def _tell(self, name: str, report: Report, branch: Branch) -> None:
+        self.stdout.write(f"{name}{f' ({report.layout})' if report.layout else ''}: {report.summary}")
+        for note in report.findings.notes:
+            self.stdout.write(f"  {note}")
+        if report.has_part_day:
+            self.stdout.write("  If that was the whole day, import the file again with --whole-days.")
+        for rise in report.rises:
+            prices = " to ".join(money(price, branch.currency) for price in (rise.before, rise.after))
+            self.stdout.write(f"  Up {rise.percent}%: {rise.ingredient} from {rise.supplier}, {prices} per {rise.unit}")
+
+
+def _files(what: str, path: Path | None) -> list[File]:
+    try:
+        if path and what in KINDS:
+            return [_file(what, path)]
+        if path or not Path(what).is_dir():
+            raise CommandError(f"Give a folder, or a kind and a file. The kinds are {', '.join(KINDS)}.")
+        paths = sorted(path for path in Path(what).iterdir() if path.suffix.lower() in SUFFIXES)
+        paths = [path for path in paths if not path.name.startswith((".", "~$"))]
+        strays = [
+            path.name for path in paths if not path.name.lower().startswith(tuple(KINDS)) and path.suffix != ".txt"
+        ]
+        files = [_file(kind, path) for kind in KINDS for path in paths if path.name.lower().startswith(kind)]
+    except OSError as error:
+        raise CommandError(f"{error.filename} cannot be read: {error.strerror}.") from error
+    if strays or not files:
+        fault = f"What is in {', '.join(strays)}?" if strays else f"{what} has no files to import."
+        raise CommandError(f"{fault} Begin each file's name with its kind: {', '.join(KINDS)}.")
+    return files
+
+
+def _file(kind: str, path: Path) -> File:
+    with path.open("rb") as stream:
+        # One byte over is enough for the limit to refuse it.
+        return File(kind, path.name, stream.read(limits.MOST_BYTES + 1))
+
+
+def _columns(pairs: list[str], files: list[File]) -> dict[str, str]:
+    fields = [field.name for field in KINDS[files[0].kind].fields]
+    if pairs and (len(files) > 1 or any("=" not in pair or pair.partition("=")[0] not in fields for pair in pairs)):
+        raise CommandError(f"--column is for one file, as FIELD=HEADING. The fields are {', '.join(fields)}.")
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
+def _branch(name: str | None) -> Branch:
+    branches = list(Branch.objects.all())
+    if not branches:
+        raise CommandError("No restaurant is set up yet. Run `restock serve`, open the link it prints, then try again.")
+    found = [branch for branch in branches if name is None or branch.name.casefold() == name.casefold()]
+    if len(found) != 1:
+        raise CommandError(f"Name the branch with --branch: {', '.join(map(str, branches))}.")
+    return found[0]
+
+
+def _actor(username: str | None, branch: Branch) -> User:
+    found = User.objects.filter(username=username) if username else people_with(branch, Right.OWN)
+    if len(found) != 1:
+        managers = people_with(branch, Right.MANAGE).values_list("username", flat=True)
+        raise CommandError(f"Say who is importing with --user: {', '.join(managers)}.")
+    return found[0]
+
+
+def _causes(name: str, report: Report) -> list[str]:
+    findings = report.findings
+    lines = [f"{name}{f', row {p.row}' if p.row else ''}: {p.cause}{_remedy(p)}" for p in findings.problems]
+    return [*lines, f"{name}: and {findings.unlisted:,} more."] if findings.unlisted else lines
+
+
+def _remedy(problem: Problem) -> str:
+    if not problem.asks:
+        return ""
+    ways = (
+        f"--{problem.asks.replace('_', '-')} {choice}{f' ({meaning})' if meaning != choice else ''}"
+        for choice, meaning in problem.choices.items()
+    )
+    return f" Answer with {OPTIONS.get(problem.asks) or ' or '.join(ways)}."

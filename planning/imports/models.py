@@ -1,0 +1,120 @@
+from django.db import models
+
+from planning.branches.models import Branch, User
+from planning.catalogue.models import Dish, Modifier
+from planning.imports.reading.kinds import KINDS
+from planning.imports.reading.limits import LONGEST_NAME
+from planning.imports.report import Report
+
+
+class State(models.TextChoices):
+    CHECKING = "checking"
+    STOPPED = "stopped", "Needs attention"
+    READY = "ready", "Ready to import"
+    SAVING = "saving", "Importing"
+    DONE = "done", "Imported"
+    UNDONE = "undone"
+
+
+WORKING = (State.CHECKING, State.SAVING)
+WAITING = (State.STOPPED, State.READY)
+
+
+class Import(models.Model):
+    """One file. While it is being worked on, the row is also the job."""
+
+    branch = models.ForeignKey(Branch, models.PROTECT, related_name="imports")
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    kind = models.CharField(max_length=20, choices=[(name, name.capitalize()) for name in KINDS])
+    filename = models.CharField(max_length=255)
+    digest = models.CharField(max_length=64)
+    key = models.CharField("idempotency key", max_length=200)
+    at = models.DateTimeField()
+    state = models.CharField(max_length=10, choices=State, default=State.CHECKING)
+    answers_json = models.JSONField(default=dict)
+    report_json = models.JSONField(default=dict)
+    trail = models.JSONField(default=list, help_text="What it changed, for undoing it.")
+    percent = models.PositiveSmallIntegerField(default=0)
+    attempt = models.PositiveIntegerField(default=0)
+    lease_until = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [models.UniqueConstraint(fields=["branch", "key"], name="import_key_is_unique")]
+
+    def __str__(self) -> str:
+        return self.filename
+
+    @property
+    def report(self) -> Report:
+        return Report.model_validate(self.report_json)
+
+
+class Upload(models.Model):
+    """A file's bytes, until it is imported. They are in the database so that any worker can reach them."""
+
+    job = models.OneToOneField(Import, models.CASCADE, related_name="upload")
+    compressed = models.BinaryField()
+
+    def __str__(self) -> str:
+        return str(self.job)
+
+
+class TillName(models.Model):
+    """What a branch's till calls a dish or a modifier. One that is neither matched nor ignored is waiting."""
+
+    branch = models.ForeignKey(Branch, models.PROTECT, related_name="till_names")
+    is_modifier = models.BooleanField()
+    key = models.TextField()
+    label = models.CharField(max_length=2 * LONGEST_NAME + 3)
+    dish = models.ForeignKey(Dish, models.PROTECT, null=True, blank=True, related_name="+")
+    modifier = models.ForeignKey(Modifier, models.PROTECT, null=True, blank=True, related_name="+")
+    ignored = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["branch", "is_modifier", "key"], name="till_name_is_unique")]
+
+    def __str__(self) -> str:
+        return self.label
+
+    @property
+    def is_waiting(self) -> bool:
+        return not (self.dish_id or self.modifier_id or self.ignored)
+
+
+class Extract(models.Model):
+    """What one file, or one message from a till, says about one business day."""
+
+    branch = models.ForeignKey(Branch, models.PROTECT, related_name="extracts")
+    day = models.DateField()
+    source = models.ForeignKey(Import, models.PROTECT, null=True, related_name="extracts")
+    key = models.CharField("idempotency key", max_length=200, blank=True)
+    digest = models.CharField(max_length=64, blank=True)
+    from_opening = models.BooleanField()
+    to_closing = models.BooleanField()
+    until = models.DateTimeField()
+    # A list of `overlaps.Line`. A row for each would make a year's import ten times slower, and nothing queries them.
+    lines = models.JSONField()
+
+    class Meta:
+        indexes = [models.Index(fields=["branch", "day"]), models.Index(fields=["branch", "key"])]
+
+    def __str__(self) -> str:
+        return f"{self.day} from {self.source or 'the till'}"
+
+
+class TillDay(models.Model):
+    """A business day's extracts with their overlaps removed, and what the ledger has been told of it."""
+
+    branch = models.ForeignKey(Branch, models.PROTECT, related_name="till_days")
+    day = models.DateField()
+    until = models.DateTimeField(null=True, help_text="Empty once the whole day is known.")
+    sold = models.JSONField(default=dict, help_text="By an item's name, or “item/modifier”.")
+    recorded = models.JSONField(default=dict, help_text="By dish, or “dish/modifier”.")
+    fact_ids = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["branch", "day"], name="one_till_day_a_day")]
+
+    def __str__(self) -> str:
+        return str(self.day)

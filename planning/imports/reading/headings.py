@@ -1,0 +1,88 @@
+"""Finding the row of headings, and the column of each field."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from planning.imports.reading.kinds import SALES, Kind
+from planning.imports.reading.layouts import PLAIN, Layout, layout_of
+from planning.imports.reading.words import key_of, keys, tidy
+
+BRACKETED = re.compile(r"[(\[](.*?)[)\]]")
+FIGURES = re.compile(r"[\d.,/: -]*\d")
+# A heading with one of these is about something else: "Item ID", "Void Qty", "Expiry date".
+OTHERWISE = frozenset(
+    keys(
+        "id|#|%|code|sku|no|nr|number|type|category|group|void|voids|refund|refunded|returned|discount|tax|cost|"
+        "price|value|revenue|sales|amount|expiry|birth|old|previous|unit"
+    )
+)
+
+
+@dataclass(frozen=True)
+class Headings:
+    row: int
+    names: list[str]
+    columns: dict[str, int]
+    """Field to position."""
+    layout: Layout
+    missing: list[str]
+    """Required fields that no column holds."""
+
+    @property
+    def signature(self) -> str:
+        """The same for every file from one source."""
+        return "|".join(sorted(filter(None, map(key_of, self.names))))
+
+    def name_of(self, field: str) -> str:
+        return self.names[self.columns[field]] if field in self.columns else ""
+
+
+def find_headings(rows: Sequence[Sequence[object]], kind: Kind, chosen: Mapping[str, str]) -> Headings | None:
+    """Among a sheet's first rows: the one that names most fields, or else the fullest."""
+    candidates = [_match(number, row, kind, chosen) for number, row in enumerate(rows, 1) if any(row)]
+
+    def merit(headings: Headings) -> tuple[int, int]:
+        words = sum(bool(name) and not re.search(r"\d", name) for name in headings.names)
+        return (len(headings.columns), words) if not headings.missing else (0, words + len(headings.columns))
+
+    best = max(candidates, key=merit, default=None)
+    if best and best.missing and any(FIGURES.fullmatch(name) for name in best.names):
+        # No heading is a figure, so the data starts at once, and its columns go by number.
+        first = next(headings for headings in candidates if any(map(FIGURES.fullmatch, headings.names)))
+        return _match(first.row - 1, [f"Column {at + 1}" for at in range(len(best.names))], kind, chosen)
+    return best
+
+
+def _match(number: int, row: Sequence[object], kind: Kind, chosen: Mapping[str, str]) -> Headings:
+    names = [tidy(str(cell)) for cell in row]
+    exact = [
+        key_of(name).removeprefix("# ") if name.startswith("#") and not at else key_of(name)
+        for at, name in enumerate(names)
+    ]
+    loose = [key_of(BRACKETED.sub("", name)) for name in names]
+    layout = layout_of(set(exact)) if kind is SALES else PLAIN
+    given = {field: key_of(name) for field, name in {**layout.columns, **chosen}.items()}
+    columns = {field: exact.index(key) for field, key in given.items() if key and key in exact}
+    open_fields = [field for field in kind.fields if field.name not in given]
+
+    def claim(field: str, places: list[int]) -> None:
+        if field not in columns and (free := [place for place in places if place not in columns.values()]):
+            columns[field] = free[0]
+
+    for field in open_fields:
+        claim(field.name, [at for at, key in enumerate(exact) if key == field.headings[0]])
+    for spelled in (exact, loose):
+        for field in open_fields:
+            claim(field.name, [spelled.index(key) for key in field.headings if key in spelled])
+    # Quantity goes first, since "Items sold" holds a word of the item's too.
+    for field in sorted(open_fields, key=lambda field: field.name != "quantity"):
+        stems, taken = set(keys(field.stems)), columns.values()
+        words = {at: set(key.split()) for at, key in enumerate(loose) if at not in taken}
+        places = [at for at, found in words.items() if found & stems and not found & (OTHERWISE - stems)]
+        claim(field.name, places if len(places) == 1 else [])
+    if "time" in columns and "date" not in columns:
+        columns["date"] = columns.pop("time")
+    needed = [field.name for field in kind.fields if field.required or chosen.get(field.name)]
+    missing = [name for name in needed if name not in columns and not (name == "quantity" and layout.row_is_one)]
+    return Headings(number, names, columns, layout, missing)

@@ -1,0 +1,211 @@
+"""The kinds of file, the fields of each, and the headings under which they are usually found."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+from planning.imports.reading import limits
+from planning.imports.reading.words import keys
+
+
+class Type(Enum):
+    TEXT = auto()
+    NUMBER = auto()
+    AMOUNT = auto()
+    """A number that may carry its unit, or several: "2 cases, 400 g"."""
+    DATE = auto()
+    TIME = auto()
+    FLAG = auto()
+    WEEKDAYS = auto()
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    type: Type = Type.TEXT
+    spellings: str = ""
+    """The likeliest first."""
+    required: bool = False
+    stems: str = ""
+    """Failing those, the one heading that has such a word in it."""
+
+    @cached_property
+    def headings(self) -> tuple[str, ...]:
+        return keys(self.spellings if self.name in keys(self.spellings) else f"{self.name}|{self.spellings}")
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ")
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    about: str
+    fields: tuple[Field, ...]
+    template: str
+    most_rows: int = limits.MOST_OTHER_ROWS
+
+
+NAME = (
+    "item name|product name|item|product|menu item|menu item name|dish|article|artikel|artikelname|artikelbezeichnung|"
+    "produkt|produktname|gericht|produit|nom du produit|nom de l'article|plat|artículo|producto|nombre del producto|"
+    "plato|articolo|prodotto|piatto|produto|artigo|prato|productnaam|gerecht|vare|varenavn|vara|tuote|towar|ürün|"
+    "ürün adı|produk|nama produk|nama barang|товар|блюдо|наименование|"
+    "商品名|商品|商品名称|品名|菜品|菜品名称|メニュー|상품명|"
+    "메뉴|name|nom|nombre|nome|naam|navn|namn|nazwa|název|bezeichnung|désignation|libellé|product description|"
+    "item description|description|beschreibung|descripción|descrizione|descrição|omschrijving|beskrivelse|menu"
+)
+QUANTITY = (
+    "qty|quantity sold|qty sold|item qty|item quantity|items sold|units sold|number sold|sold|portions|menge|anzahl|"
+    "stück|stückzahl|verkauft|quantité|qté|total quantité|cantidad|cant|unidades|uds|quantità|qtà|quantidade|qtd|qtde|"
+    "itens vendidos|aantal|antal|antall|määrä|ilość|množství|adet|miktar|jumlah|kuantitas|количество|кол-во|数量|個数|"
+    "販売数|销量|數量|수량|units|count"
+)
+DATE = (
+    "order date|sale date|sales date|transaction date|line item date|date time|datetime|timestamp|datum|fecha|data|"
+    "dato|päivämäärä|tarih|tanggal|tarikh|дата|日付|日期|日時|날짜|일자|business date|business day|created at|created|"
+    "sold at|sent date|day|tag|jour|día|giorno|dag"
+)
+DATE_STEMS = "date|datum|fecha|data|dato|verkaufsdatum|belegdatum|bestelldatum|timestamp"
+TIME = (
+    "order time|sale time|transaction time|uhrzeit|zeit|heure|hora|ora|tijd|tid|klokkeslæt|godzina|время|時間|时间|시간"
+)
+PRICE = "preis|prix|precio|prezzo|preço|prijs|pris|cena|цена|価格|价格"
+INGREDIENT = "ingredient name|zutat|ingrédient|ingrediente|ingrediënt"
+UNIT = Field("unit", spellings="uom|units|unit of measure|einheit|unité|unidad|unità|unidade|eenheid|enhed|enhet")
+WHAT = Field("ingredient", spellings=f"{INGREDIENT}|{NAME}", required=True)
+HOW_MUCH = Field("quantity", Type.AMOUNT, f"amount|on hand|in stock|stock|counted|bestand|{QUANTITY}", True)
+PART = (Field("ingredient", spellings=f"{INGREDIENT}|component", required=True), HOW_MUCH, UNIT)
+SUPPLIER = "supplier name|vendor|vendor name|lieferant|fournisseur|proveedor|fornitore|fornecedor|leverancier"
+WHEN = (Field("date", Type.DATE, DATE, stems=DATE_STEMS), Field("time", Type.TIME, TIME))
+
+INGREDIENTS = Kind(
+    "ingredients",
+    "What you buy or make, and its par level",
+    (
+        Field("name", spellings=f"ingredient|{INGREDIENT}|{NAME}", required=True),
+        UNIT,
+        Field("shelf_life_days", Type.NUMBER, "shelf life|keeps|keeps for|haltbarkeit|dlc"),
+        Field("par", Type.AMOUNT, "par level|minimum|min|mindestbestand"),
+        Field("maximum", Type.AMOUNT, "max"),
+        Field("storage_area", spellings="area|storage|location|lagerort"),
+        Field("density", Type.NUMBER),
+        Field("other_units", spellings="conversions"),
+    ),
+    "name,unit,shelf_life_days,par,maximum,storage_area,density,other_units\n"
+    "Tomatoes,kg,6,,,Walk-in,,\nOlive oil,L,365,5,15,Dry store,0.92,ladle = 60 ml\nTomato sauce,L,4,,,Walk-in,,\n",
+)
+SUPPLIERS = Kind(
+    "suppliers",
+    "Delivery days, cut-offs, fees and minimums",
+    (
+        Field("name", spellings=f"supplier|{SUPPLIER}|company", required=True),
+        Field("email", spellings="e-mail|email address|mail"),
+        Field("phone", spellings="telephone|tel|phone number|telefon"),
+        Field("account_number", spellings="account|customer number"),
+        Field("delivery_days", Type.WEEKDAYS, "delivers|days|liefertage"),
+        Field("lead_days", Type.NUMBER, "lead time"),
+        Field("cutoff", Type.TIME, "cut-off|cut-off time|order by"),
+        Field("delivery_fee", Type.NUMBER, "fee|delivery charge"),
+        Field("emergency_fee", Type.NUMBER),
+        Field("minimum_order", Type.NUMBER, "minimum|min order|mindestbestellwert"),
+        Field("approved", Type.FLAG),
+        Field("note", spellings="notes"),
+    ),
+    "name,email,phone,delivery_days,lead_days,cutoff,delivery_fee,minimum_order\n"
+    "Example Produce,orders@produce.example,,Mon-Sat,1,15:00,8.00,60.00\n",
+)
+OFFERS = Kind(
+    "offers",
+    "A supplier's price list: packs and prices",
+    (
+        Field("supplier", spellings=SUPPLIER),
+        WHAT,
+        Field("code", spellings="supc|product number|product code|item code|item number|sku|artikelnummer"),
+        Field("pack", Type.AMOUNT, "pack size|product package size|package size|gebinde|quantity|menge|weight|kg|lb"),
+        Field("size", Type.AMOUNT),
+        UNIT,
+        Field("pack_name", spellings="sold as"),
+        Field("price", Type.NUMBER, f"pack price|case price|case $|product price|cost|{PRICE}", True, f"price|{PRICE}"),
+        Field("price_per", spellings="per|priced per"),
+        Field("per_lb", Type.FLAG),
+        Field("min_packs", Type.NUMBER),
+        Field("max_packs", Type.NUMBER),
+        Field("available", Type.FLAG),
+    ),
+    "supplier,ingredient,code,pack,pack_name,price\n"
+    "Example Produce,Tomatoes,T-10,6 kg,crate,16.80\nExample Produce,Olive oil,O-21,4 x 5 L,case,132.00\n",
+)
+PREPS = Kind(
+    "preps",
+    "What a batch of sauce, stock or dough takes",
+    (
+        Field("prep", spellings="prep name|recipe|batch", required=True),
+        Field("makes", Type.AMOUNT, "yield|batch size"),
+        Field("stocked", Type.FLAG),
+        *PART,
+    ),
+    "prep,makes,stocked,ingredient,quantity,unit\nTomato sauce,4 L,no,Tomatoes,5,kg\nTomato sauce,,,Olive oil,200,ml\n",
+)
+DISHES = Kind(
+    "dishes",
+    "The menu and its prices",
+    (
+        Field("name", spellings=f"dish name|{NAME}", required=True),
+        Field("price", Type.NUMBER, f"menu price|selling price|{PRICE}", True, "price"),
+        Field("expected_daily", Type.NUMBER, "a day|per day"),
+        Field("active", Type.FLAG, "on the menu"),
+    ),
+    "name,price,expected_daily\nTomato soup,7.50,20\n",
+)
+RECIPES = Kind(
+    "recipes",
+    "What one portion of each dish takes",
+    (Field("dish", spellings="dish name|recipe|recipe name|menu item|gericht|plat|plato|piatto", required=True), *PART),
+    "dish,ingredient,quantity,unit\nTomato soup,Tomato sauce,300,ml\nTomato soup,Olive oil,10,ml\n",
+)
+MODIFIERS = Kind(
+    "modifiers",
+    "What an extra adds, or a “no” leaves out",
+    (Field("modifier", spellings="modifier name|option|name", required=True), *PART),
+    "modifier,ingredient,quantity,unit\nExtra oil,Olive oil,15,ml\nNo oil,Olive oil,-10,ml\n",
+)
+SALES = Kind(
+    "sales",
+    "A till's export, or date, item and quantity",
+    (
+        *WHEN,
+        Field("item", spellings=NAME, required=True, stems="item|product|dish|article|artikel|produit|producto"),
+        Field("quantity", Type.NUMBER, QUANTITY, True, "qty|quantity|menge|anzahl|quantité|cantidad|quantità|sold"),
+        Field("variation", spellings="variant|item variation|price point name|variante|size"),
+        Field("modifiers", spellings="modifiers applied|options|extras"),
+        Field(
+            "ticket",
+            spellings="ticket number|receipt number|receipt no|receipt|order #|order number|transaction id|invoice no|"
+            "check number|order id|ticket id|bill no|transaktionsnummer|kvitteringsnummer|belegnummer|bonnummer",
+        ),
+        Field("price", Type.NUMBER, "net sales|net price|line total|endelig pris|price gross|preis brutto|gross sales"),
+        Field("void", Type.FLAG, "voided|is void|cancelled|canceled|storniert|storno"),
+        Field("type", spellings="event type|receipt type|transaction type|typ"),
+        Field("status", spellings="order status|state|statut|estado"),
+        Field("location", spellings="store|branch|outlet|restaurant name|filiale"),
+    ),
+    "date,item,quantity\n2026-01-05,Tomato soup,18\n2026-01-06,Tomato soup,23\n",
+    limits.MOST_SALES_ROWS,
+)
+COUNTS = Kind(
+    "counts",
+    "What is on the shelves",
+    (
+        WHAT,
+        HOW_MUCH,
+        UNIT,
+        Field("use_by", Type.DATE, "use by date|expiry|expiry date|expires|best before|mhd"),
+        *WHEN,
+    ),
+    "ingredient,quantity,unit,use_by,date,time\nTomatoes,4.5,kg,,,\nOlive oil,7,L,,,\n",
+)
+
+# Each may refer to those before it.
+KINDS = {kind.name: kind for kind in (INGREDIENTS, SUPPLIERS, OFFERS, PREPS, DISHES, RECIPES, MODIFIERS, SALES, COUNTS)}

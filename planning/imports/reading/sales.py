@@ -1,0 +1,173 @@
+"""What the rows of a till's export mean: which were sales, and of what."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from datetime import date, datetime, time
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from planning.imports.reading import limits
+from planning.imports.reading.findings import UnreadableError, counted, quoted
+from planning.imports.reading.tables import Record, Table
+from planning.imports.reading.words import key_of, keys
+
+ZERO, ONE = Decimal(0), Decimal(1)
+VOIDS = frozenset(
+    keys("void|voided|cancel|cancelled|canceled|deleted|failed|storno|storniert|annulé|anulado|cancelado|annullato")
+)
+REFUNDS = frozenset(
+    keys("refund|return|rückerstattung|erstattung|retoure|remboursement|reembolso|devolución|rimborso|terugbetaling")
+)
+# Lightspeed logs a line that moves between bills as one row out and one row in.
+MOVES = frozenset(keys("split|transfer|recall|update|transitory"))
+NO_VARIATION = frozenset(keys("regular|default|standard|normal"))
+CHARGE = re.compile(r"service charge$|^(?:gratuity|tips?|custom amount|delivery fee|trinkgeld)$")
+SUBTOTAL = re.compile(r" (?:sub)?total$|^(?:sub)?total ")
+# Clover writes "Bacon (8F2K1XQ4ZT0AB) $0.50".
+MODIFIER_DETAIL = re.compile(r" \([A-Z0-9]{8,}\)| \(?[-+]?[$€£][\d.]+\)?$")
+MODIFIER_TIMES = re.compile(r"(\d) ?[x×] (.+)|(.+) [x×] ?(\d)")
+
+
+class SaleLine(NamedTuple):
+    when: date | None
+    """A `datetime` where the till gives the time. Without a zone it is the branch's own."""
+    item: str
+    quantity: Decimal
+    """Zero for a void, or below zero where the void is a row of its own."""
+    variation: str = ""
+    modifiers: tuple[str, ...] = ()
+    ticket: str = ""
+    price: Decimal | None = None
+    """Of the whole line."""
+    void: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"{self.item} ({self.variation})" if self.variation else self.item
+
+
+def sale_lines(table: Table) -> Iterator[tuple[int, SaleLine]]:
+    """Each with its row. What is wrong, open or left out goes to the table's findings."""
+    if not table.columns:
+        return
+    findings, left_out, names = table.findings, Counter[str](), set[tuple[str, str]]()
+    if "date" not in table.columns and not table.answers.day:
+        findings.ask("day", "The file has no dates. Which day's sales are these? A summary must cover one day only.")
+    _keep_one_location(table)
+    _drop_idle_midnights(table)
+    for number, record in table.records():
+        # Only a refund's sign is read from the price, so a price that cannot be read stops nothing.
+        if isinstance(record.get("price"), UnreadableError):
+            del record["price"]
+        if reason := _reason_to_leave_out(record, table):
+            left_out[reason] += 1
+        elif table.is_sound(number, record):
+            try:
+                line = _line(record, table)
+            except UnreadableError as error:
+                findings.refuse(str(error), number)
+                continue
+            left_out["void"] += line.void
+            names.add((line.item, line.variation))
+            if len(names) > limits.MOST_NAMES:
+                findings.refuse(f"The file names over {limits.MOST_NAMES:,} items. Is the right column the item's?")
+                return
+            yield number, line
+    if parts := [counted(count, reason) for reason, count in left_out.items() if count]:
+        findings.notes.append(f"Not counted as sales: {', '.join(parts)}.")
+    if not names and not findings.problems:
+        findings.refuse("No row of the file is a sale.")
+
+
+def moment_of(record: Record) -> date | None:
+    """A row's date and time as one."""
+    day: date | None = record.get("date")
+    if day and "time" in record and not (isinstance(day, datetime) and day.time() != time(0)):
+        return datetime.combine(day, record["time"])
+    return day
+
+
+def _drop_idle_midnights(table: Table) -> None:
+    """Databases write a plain date as midnight, which would otherwise belong to the night before."""
+    days = table.columns.get("date", [])
+    if "time" in table.columns and set(table.columns["time"]) <= {None, time(0)}:
+        del table.columns["time"]
+    if days and all(day.time() == time(0) for day in days if isinstance(day, datetime)):
+        table.columns["date"] = [day.date() if isinstance(day, datetime) else day for day in days]
+
+
+def _keep_one_location(table: Table) -> None:
+    places = table.columns.get("location", [])
+    found, wanted = sorted(set(places) - {None}), key_of(table.answers.location or "")
+    if len(found) < 2:
+        return
+    if wanted not in map(key_of, found):
+        cause = f"The file has the sales of {len(found)} places. Which of them is this branch?"
+        table.findings.ask("location", cause, {place: place for place in found[:50]})
+        return
+    kept = [at for at, place in enumerate(places) if place is None or key_of(place) == wanted]
+    table.findings.notes.append(f"Left out: {counted(len(places) - len(kept), 'row')} from other places.")
+    table.rows = [table.rows[at] for at in kept]
+    table.columns = {name: [column[at] for at in kept] for name, column in table.columns.items()}
+
+
+def _reason_to_leave_out(record: Record, table: Table) -> str:
+    item, quantity, dated = record.get("item"), record.get("quantity"), isinstance(record.get("date"), date)
+    if not item:
+        if quantity is None or not dated:
+            return "subtotal or heading row"
+        return "nameless row" if "ticket" in table.columns else ""
+    if "modifier_row" in record or (not dated and SUBTOTAL.search(key_of(item))):
+        return "subtotal or heading row"
+    if _is_charge(item):
+        return "service charge or open amount"
+    words = _words(record)
+    backwards = (isinstance(quantity, Decimal) and quantity < 0) or record.get("price", ZERO) < 0
+    cancels = record.get("void") is True or words & VOIDS or words & MOVES
+    return "refund" if words & REFUNDS or (backwards and not cancels) else ""
+
+
+def _line(record: Record, table: Table) -> SaleLine:
+    assert table.headings
+    quantity = record.get("quantity", ONE if table.headings.layout.row_is_one else None)
+    when = moment_of(record) if "date" in table.columns else table.answers.day
+    if "item" not in record or quantity is None or (not when and "date" in table.columns):
+        raise UnreadableError(f"The {next(n for n in ('item', 'quantity', 'date') if n not in record)} is missing.")
+    if len(record["item"]) > limits.LONGEST_NAME:
+        raise UnreadableError(f"{quoted(record['item'])} is too long for the name of an item.")
+    void = bool(record.get("void") or _words(record) & VOIDS)
+    variation, ticket = record.get("variation", ""), record.get("ticket", "")
+    return SaleLine(
+        when,
+        record["item"],
+        min(quantity, ZERO) if void else quantity,
+        "" if key_of(variation) in NO_VARIATION or variation == record["item"] else variation[: limits.LONGEST_NAME],
+        _modifiers(record.get("modifiers", "")),
+        # A spreadsheet turns long ids into 5E+17, which tells no ticket from another.
+        "" if "E+" in ticket else ticket,
+        record.get("price"),
+        void,
+    )
+
+
+def _words(record: Record) -> set[str]:
+    return {key_of(record[name]) for name in ("type", "status") if name in record}
+
+
+@lru_cache(maxsize=limits.MOST_NAMES)
+def _is_charge(item: str) -> bool:
+    return bool(CHARGE.search(key_of(item)))
+
+
+@lru_cache(maxsize=limits.MOST_NAMES)
+def _modifiers(text: str) -> tuple[str, ...]:
+    found: list[str] = []
+    for part in re.split(r"[;|]|,(?!\d)|(?<!\d),", text):
+        name = MODIFIER_DETAIL.sub("", part.strip())[: limits.LONGEST_NAME]
+        if times := MODIFIER_TIMES.fullmatch(name):
+            found += [times[2] or times[3]] * int(times[1] or times[4])
+        elif name:
+            found.append(name)
+    return tuple(sorted(found))

@@ -1,0 +1,114 @@
+"""Opening a file, choosing its sheet, and taking the columns that matter."""
+
+import io
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+
+from planning.imports.reading import limits, text_files
+from planning.imports.reading.findings import Answers, Findings, UnreadableError, counted, quoted
+from planning.imports.reading.headings import Headings, find_headings
+from planning.imports.reading.kinds import Kind, Type
+from planning.imports.reading.words import key_of
+from planning.imports.reading.workbooks import XLS, XLSX, Workbook
+
+EMPTY = "The file is empty."
+HEAD_ROWS = 40
+REPORT_EVERY = 20_000
+TOTAL = re.compile(
+    r"\W*(?:grand |sub ?-?)?(?:totals?|totale|totaal|totalt|totaux|total g[eé]n[eé]ral|total geral|sum|summe|summa|"
+    r"gesamt|gesamtsumme|zwischensumme|i alt|razem|итого|合計|合计|总计|합계)\W*",
+    re.IGNORECASE,
+)
+
+Progress = Callable[[float], None]
+Recall = Callable[[Headings], Answers | None]
+
+
+@dataclass
+class Sheet:
+    rows: Iterator[Sequence[object]]
+    share_read: Callable[[int], float]
+    """Given the number of the row reached."""
+    separator: str = ""
+    head: list[Sequence[object]] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.head = list(islice(self.rows, HEAD_ROWS))
+        if any(any(row[limits.MOST_COLUMNS :]) for row in self.head):
+            raise UnreadableError(f"The file has more than {limits.MOST_COLUMNS} columns. Is it the right one?")
+
+    def headings(self, kind: Kind, answers: Answers) -> Headings | None:
+        return find_headings([row[: limits.MOST_COLUMNS] for row in self.head], kind, answers.columns)
+
+
+def open_sheet(content: bytes, kind: Kind, answers: Answers, findings: Findings) -> Sheet | None:
+    """None if someone has to say which sheet."""
+    if len(content) > limits.MOST_BYTES:
+        raise UnreadableError(limits.TOO_LARGE)
+    if content.startswith((XLSX, XLS)):
+        return _choose_sheet(Workbook(content), kind, answers, findings)
+    encoding = answers.encoding or text_files.encoding_of(content)
+    separator, stream = text_files.separator_of(content, encoding), io.BytesIO(content)
+    if not encoding.startswith("utf"):
+        findings.notes.append(f"The text was read as {encoding}. If names look wrong, save the file as CSV UTF-8.")
+    return Sheet(text_files.rows_of(stream, encoding, separator), lambda _: stream.tell() / len(content), separator)
+
+
+def take_columns(
+    sheet: Sheet, headings: Headings, kind: Kind, findings: Findings, progress: Progress
+) -> tuple[list[int], dict[str, list[object]]]:
+    """The numbers of the rows that hold data, and each field's cells. Totals and repeated headings are left out."""
+    numbers: list[int] = []
+    cells: dict[str, list[object]] = {name: [] for name in headings.columns}
+    takers = [(cells[name].append, at) for name, at in headings.columns.items()]
+    heading_row, width = headings.names, len(headings.names)
+    labelled = {0} | {
+        headings.columns[field.name]
+        for field in kind.fields
+        if field.name in headings.columns and (field.type is Type.DATE or (field.required and field.type is Type.TEXT))
+    }
+    # Equal cells share one object, so memory goes by the rows and not by their text.
+    share = dict[object, object]().setdefault
+    totals = 0
+    for number, row in enumerate(chain(sheet.head[headings.row :], sheet.rows), headings.row + 1):
+        if number - headings.row > kind.most_rows and any(row):
+            raise UnreadableError(f"A file of {kind.name} can have {kind.most_rows:,} rows at most. Split it.")
+        if number > 2 * limits.MOST_SALES_ROWS:
+            raise UnreadableError("The file goes on with a great many empty rows. Delete them.")
+        if not number % REPORT_EVERY:
+            progress(sheet.share_read(number))
+        if not any(row) or row == heading_row:
+            continue
+        if len(row) < width:
+            row = [*row, *[""] * (width - len(row))]
+        if any(TOTAL.fullmatch(str(row[at])) for at in labelled):
+            totals += 1
+        elif len(row) > width and any(str(cell).strip() for cell in row[width:]):
+            findings.refuse(
+                f"It has more cells than there are headings. Is a {quoted(sheet.separator)} unquoted?", number
+            )
+        else:
+            numbers.append(number)
+            for take, at in takers:
+                take(share(row[at], row[at]) if isinstance(row[at], str) else row[at])
+    if totals:
+        findings.notes.append(f"Left out: {counted(totals, 'row')} of totals.")
+    return numbers, cells
+
+
+def _choose_sheet(book: Workbook, kind: Kind, answers: Answers, findings: Findings) -> Sheet | None:
+    def opened(name: str) -> Sheet:
+        rows, height = book.open(name)
+        return Sheet(rows, lambda number: number / height)
+
+    names = [name for name in book.names if key_of(name) == key_of(answers.sheet or kind.name)]
+    if not names and not answers.sheet:
+        found = {name: opened(name).headings(kind, answers) for name in book.names} if len(book.names) > 1 else {}
+        names = [name for name, headings in found.items() if headings and not headings.missing]
+        names = names or [name for name, headings in found.items() if headings] or book.names[:1]
+    if len(names) == 1:
+        return opened(names[0])
+    findings.ask("sheet", f"Which sheet holds the {kind.name}?", {name: name for name in names or book.names})
+    return None

@@ -1,0 +1,52 @@
+"""Importing files here and now, as the command line does."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import uuid4
+
+from planning.branches.errors import RefusedError
+from planning.branches.models import Branch, User
+from planning.imports.loading import running
+from planning.imports.models import Import
+from planning.imports.reading import limits
+from planning.imports.reading.findings import Answers
+from planning.imports.reading.kinds import KINDS
+from planning.imports.reading.words import tidy
+from planning.imports.report import Report
+
+NO_ANSWERS = Answers()
+
+
+@dataclass(frozen=True)
+class File:
+    kind: str
+    name: str
+    content: bytes
+
+
+def import_files(
+    *, actor: User, branch: Branch, files: Sequence[File], answers: Answers = NO_ANSWERS, dry_run: bool = False
+) -> list[Report]:
+    """In the order given, and as one transaction: if any report has a problem, nothing has changed."""
+    jobs = [new_import(actor, branch, file, answers, uuid4().hex) for file in files]
+    tables = [running.read(job, file.content) for job, file in zip(jobs, files, strict=True)]
+    return running.load(branch, list(zip(jobs, tables, strict=True)), keep=not dry_run)
+
+
+def new_import(actor: User, branch: Branch, file: File, answers: Answers, key: str) -> Import:
+    """Not yet saved."""
+    if file.kind not in KINDS:
+        raise RefusedError(f"A file holds one of: {', '.join(KINDS)}.")
+    if len(file.content) > limits.MOST_BYTES:
+        raise RefusedError(limits.TOO_LARGE)
+    return Import(
+        branch=branch,
+        author=actor,
+        kind=file.kind,
+        filename=tidy(file.name.encode(errors="replace").decode())[-255:],
+        digest=hashlib.sha256(file.content).hexdigest(),
+        key=key,
+        at=branch.now(),
+        answers_json=answers.model_dump(mode="json", exclude_defaults=True),
+    )

@@ -1,0 +1,51 @@
+"""Taking a whole import back."""
+
+from django.db import transaction
+
+from planning.branches.access import Right, require
+from planning.branches.errors import RefusedError
+from planning.branches.models import User
+from planning.branches.revisions import audit, lock_every_branch
+from planning.branches.wording import some_of
+from planning.imports.loading.trail import MODELS, Editor
+from planning.imports.models import Import, State
+from planning.imports.till.names import Names
+from planning.imports.till.settling import settle
+from planning.ledger.services.retractions import retract
+
+
+@transaction.atomic
+def undo_import(*, actor: User, job: Import) -> None:
+    """Facts are taken back, edits reversed and new entries retired. What someone has edited since is left alone."""
+    lock_every_branch()
+    job.refresh_from_db()
+    branch, note = job.branch, f"{job} was undone"
+    branch.refresh_from_db()
+    require(actor, branch, Right.MANAGE)
+    if job.state == State.UNDONE:
+        return
+    if job.state != State.DONE:
+        raise RefusedError(f"{job} has not been imported, so there is nothing to undo.")
+    if days := list(job.extracts.values_list("day", flat=True)):
+        job.extracts.all().delete()
+        settle(actor, Names(branch), note=note, days=days)
+    if fact_ids := [step["id"] for step in job.trail if step["aspect"] == "fact"]:
+        retract(actor=actor, branch=branch, facts=list(branch.facts.filter(pk__in=fact_ids)), note=note)
+    report = job.report
+    kept = _reverse_edits(Editor(actor, branch), job)
+    report.findings.notes = [f"Edited since the import, so left as it is: {some_of(kept)}."] if kept else []
+    job.state, job.report_json = State.UNDONE, report.model_dump(mode="json")
+    job.save()
+    branch.refresh_from_db()
+    audit(branch, actor=actor, action="import.undo", summary=note)
+
+
+def _reverse_edits(editor: Editor, job: Import) -> list[str]:
+    kept = []
+    for step in reversed(job.trail):
+        if step["aspect"] != "fact" and (row := MODELS[step["model"]]._default_manager.filter(pk=step["id"]).first()):
+            if editor.state(step["aspect"], row) == step["after"]:
+                editor.restore(step["aspect"], row, step["before"])
+            else:
+                kept.append(str(row))
+    return list(dict.fromkeys(kept))

@@ -1,0 +1,16 @@
+"""The Celery tasks. Each only delegates, and may be delivered twice or never."""
+
+from celery import shared_task
+
+from planning.imports import worker
+
+
+@shared_task(name=worker.WORK_TASK)
+def work(job_id: int) -> None:
+    worker.work(job_id)
+
+
+@shared_task(name="imports.sweep")
+def sweep() -> None:
+    for job_id in worker.unattended().values_list("pk", flat=True):
+        worker.wake(job_id)

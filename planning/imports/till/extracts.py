@@ -1,0 +1,94 @@
+"""Sorting sale lines into business days, and judging whether a file holds the whole of each."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date, datetime, timedelta
+from itertools import pairwise
+
+from planning.branches.errors import RefusedError
+from planning.branches.models import Branch
+from planning.branches.wording import short_day
+from planning.imports.models import Extract
+from planning.imports.reading.sales import SaleLine
+from planning.imports.till.names import Names
+from planning.imports.till.overlaps import Line
+
+# A file was cut short if brisk trade stops dead, well before it does on its other days.
+BRISK_MINUTES = 10
+LONG_SILENCE = timedelta(hours=2)
+TIMES_LONGEST_LULL = 3
+
+
+class Days:
+    def __init__(self, branch: Branch, names: Names) -> None:
+        self.branch, self.names, self.now = branch, names, branch.now()
+        self.today = branch.business_day(self.now)
+        self.lines: dict[date, list[Line]] = defaultdict(list)
+        self._placed: dict[date, tuple[date, int | None]] = {}
+
+    def add(self, sale: SaleLine) -> None:
+        assert sale.when
+        if sale.when not in self._placed:
+            self._placed[sale.when] = self._place(sale.when)
+        day, minute = self._placed[sale.when]
+        if day > self.today:
+            raise RefusedError(f"{short_day(day)} {day.year} is still to come, so it has no sales yet.")
+        modifiers = [self.names.id_of(name, is_modifier=True) for name in sale.modifiers] or ()
+        price = None if sale.price is None else str(sale.price)
+        name_id = self.names.id_of(sale.name, is_modifier=False)
+        self.lines[day].append(Line(minute, sale.ticket, name_id, str(sale.quantity), modifiers, price))
+
+    def extracts(self, *, whole_days: bool = False) -> list[Extract]:
+        """Only a file's first and last day can be partial."""
+        days = sorted(self.lines)
+        times = {day: self._times(self.lines[day]) for day in days}
+        extracts = [
+            Extract(
+                branch=self.branch,
+                day=day,
+                lines=self.lines[day],
+                from_opening=True,
+                to_closing=self.now >= self.branch.service(day)[1] or day < self.today,
+                until=min(times[day][-1], self.now) if times[day] else self.now,
+            )
+            for day in days
+        ]
+        if days and not whole_days:
+            extracts[0].from_opening = not self._starts_late(days[0], times)
+            extracts[-1].to_closing &= not self._ends_early(days[-1], times)
+        return extracts
+
+    def _place(self, when: date) -> tuple[date, int | None]:
+        if not isinstance(when, datetime):
+            return when, None
+        moment = when if when.tzinfo else self.branch.moment(when)
+        return self.branch.business_day(moment), int(moment.timestamp()) // 60
+
+    def _times(self, lines: Iterable[Line]) -> list[datetime]:
+        minutes = sorted({line.minute for line in lines if line.minute})
+        return [datetime.fromtimestamp(minute * 60, self.branch.zone) for minute in minutes]
+
+    def _starts_late(self, day: date, times: dict[date, list[datetime]]) -> bool:
+        if not times[day]:
+            return False
+        first, opens = times[day][0], self.branch.service(day)[0]
+        usual = max(
+            (found[0] + (day - other) for other, found in times.items() if found and other != day), default=opens
+        )
+        # An export by calendar date begins with the small hours of the business day before.
+        return first.date() > opens.date() or _is_silence(first - usual, times[day])
+
+    def _ends_early(self, day: date, times: dict[date, list[datetime]]) -> bool:
+        if not times[day]:
+            return False
+        last, closes = times[day][-1], self.branch.service(day)[1]
+        usual = min(
+            (found[-1] + (day - other) for other, found in times.items() if found and other != day), default=closes
+        )
+        return (usual - timedelta(minutes=1)).date() > last.date() or _is_silence(usual - last, times[day])
+
+
+def _is_silence(gap: timedelta, times: list[datetime]) -> bool:
+    if len(times) < BRISK_MINUTES:
+        return False
+    return gap > max(LONG_SILENCE, TIMES_LONGEST_LULL * max(after - before for before, after in pairwise(times)))

@@ -1,0 +1,149 @@
+"""Bringing the ledger into line with the extracts and the names. Callers hold the branch's lock."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from decimal import Decimal
+from itertools import groupby
+from uuid import uuid4
+
+from django.db.models import Count
+
+from planning.branches.models import User
+from planning.catalogue.models import Dish, Modifier
+from planning.imports.models import Extract, TillDay
+from planning.imports.till.names import Names
+from planning.imports.till.overlaps import Line, overlay, reused_tickets
+from planning.ledger.models import Fact
+from planning.ledger.services.retractions import retract
+from planning.ledger.services.sales import Modifiers, Portions, record_sales, record_sales_so_far
+
+ZERO = Decimal(0)
+DAYS_A_QUERY = 200
+
+
+@dataclass
+class Settlement:
+    days: list[TillDay] = field(default_factory=list)
+    overlapped: int = 0
+    """Days that had more than one extract."""
+    reused_tickets: list[tuple[date, str]] = field(default_factory=list)
+    """Those of each day's newest extract."""
+
+
+def settle(
+    actor: User, names: Names, *, note: str, days: Iterable[date] = (), renamed: Iterable[int] = ()
+) -> Settlement:
+    """`days` have gained or lost an extract, and the `renamed` names have come to mean something else."""
+    branch, result, asked = names.branch, Settlement(), set(days)
+    known = {row.day: row for row in branch.till_days.all()} if (ids := {*renamed, *names.match_namesakes()}) else {}
+    touched = {
+        day for day, row in known.items() if any(int(part) in ids for key in row.sold for part in key.split("/"))
+    }
+    if asked:
+        known |= {row.day: row for row in branch.till_days.filter(day__range=(min(asked), max(asked)))}
+    rows = {day: known.get(day) or TillDay(branch=branch, day=day) for day in sorted(asked | touched)}
+    was_until = {day: row.until for day, row in rows.items()}
+    # What overlaps depends on which names are one dish.
+    layered = branch.extracts.values("day").annotate(extracts=Count("id")).filter(extracts__gt=1)
+    due = asked | (touched and touched & set(layered.values_list("day", flat=True)))
+    for day in due:
+        rows[day].sold = {}
+    for day, extracts in groupby(_extracts(names, sorted(due)), key=lambda extract: extract.day):
+        _tally(rows[day], list(extracts), names, result)
+    _record(actor, names, rows, was_until, note)
+    for row in rows.values():
+        row.save()
+    result.days = [rows[day] for day in sorted(asked)]
+    return result
+
+
+def _extracts(names: Names, days: list[date]) -> Iterator[Extract]:
+    for first in range(0, len(days), DAYS_A_QUERY):
+        yield from (
+            names.branch.extracts.filter(day__in=days[first : first + DAYS_A_QUERY]).order_by("day", "id").iterator(20)
+        )
+
+
+def _tally(row: TillDay, extracts: list[Extract], names: Names, result: Settlement) -> None:
+    lines: list[Line] = []
+    for extract in extracts:
+        newer = list(map(Line._make, extract.lines))
+        if lines and extract is extracts[-1]:
+            result.overlapped += 1
+            result.reused_tickets += [(row.day, ticket) for ticket in reused_tickets(lines, newer, names.identity)]
+        lines = overlay(lines, newer, names.identity, whole_day=extract.from_opening and extract.to_closing)
+    sold: dict[str, Decimal] = defaultdict(Decimal)
+    for line in lines:
+        quantity = Decimal(line.quantity)
+        sold[str(line.name_id)] += quantity
+        for modifier_id in line.modifier_ids:
+            sold[f"{line.name_id}/{modifier_id}"] += quantity
+    row.sold = {key: str(max(quantity, ZERO)) for key, quantity in sold.items()}
+    whole = any(extract.from_opening for extract in extracts) and any(extract.to_closing for extract in extracts)
+    row.until = None if whole else max(extract.until for extract in extracts)
+
+
+def _record(
+    actor: User, names: Names, rows: Mapping[date, TillDay], was_until: Mapping[date, datetime | None], note: str
+) -> None:
+    """Only figures that differ are appended, so a figure corrected by hand stays until the till's own changes."""
+    if not rows:
+        return
+    branch = names.branch
+    standing = {fact.pk: fact for fact in branch.facts.standing().filter(day__range=(min(rows), max(rows)))}
+    void: list[Fact] = []
+    news: dict[date, dict[str, Decimal]] = {}
+    for day, row in rows.items():
+        figures, before = _figures(row, names), was_until[day]
+        went_back = row.until and (not before or row.until < before)
+        if went_back or row.recorded.keys() - figures.keys() or any(pk not in standing for pk in row.fact_ids):
+            void += [standing[pk] for pk in row.fact_ids if pk in standing]
+            row.recorded, row.fact_ids = {}, []
+        told = {} if before and not row.until else row.recorded
+        differing = [key for key, figure in figures.items() if key not in told or Decimal(told[key]) != figure]
+        if differing:
+            news[day] = {key: figures[key] for changed in differing for key in (changed, changed.partition("/")[0])}
+        row.recorded = {key: str(figure) for key, figure in figures.items()}
+    if void:
+        retract(actor=actor, branch=branch, facts=void, note=note)
+    for fact in _append(actor, names, news, {day: rows[day].until for day in news}, note):
+        rows[fact.day].fact_ids.append(fact.pk)
+
+
+def _figures(row: TillDay, names: Names) -> dict[str, Decimal]:
+    figures: dict[str, Decimal] = defaultdict(Decimal)
+    for sold_key, quantity in row.sold.items():
+        if key := names.in_catalogue(sold_key):
+            figures[key] += Decimal(quantity)
+    return figures
+
+
+def _append(
+    actor: User,
+    names: Names,
+    news: Mapping[date, Mapping[str, Decimal]],
+    until: Mapping[date, datetime | None],
+    note: str,
+) -> Iterator[Fact]:
+    dishes, known, branch = Dish.objects.in_bulk(), Modifier.objects.in_bulk(), names.branch
+    portions: dict[date, Portions] = {}
+    modifiers: dict[date, Modifiers] = {}
+    for day, figures in news.items():
+        split = [([int(part) for part in key.split("/")], figure) for key, figure in figures.items()]
+        sold = {dishes[ids[0]]: figure for ids, figure in split if len(ids) == 1}
+        asked = {(dishes[ids[0]], known[ids[1]]): figure for ids, figure in split if len(ids) == 2}
+        if at := until[day]:
+            yield record_sales_so_far(
+                actor=actor, branch=branch, portions=sold, modifiers=asked, at=at, key=_key(), note=note
+            )
+        else:
+            portions[day], modifiers[day] = sold, asked
+    if portions:
+        yield from record_sales(actor=actor, branch=branch, days=portions, modifiers=modifiers, key=_key(), note=note)
+
+
+def _key() -> str:
+    """Repeats are caught before this point: they leave no figure that differs."""
+    return f"till/{uuid4().hex}"

@@ -1,0 +1,83 @@
+"""Working on an uploaded file. A claim is a lease, so a job whose worker died is taken up again."""
+
+import logging
+import zlib
+from datetime import timedelta
+
+from celery import current_app
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+from kombu.exceptions import OperationalError
+
+from planning.branches.errors import NotAllowedError
+from planning.branches.revisions import lock_every_branch
+from planning.imports.loading import running
+from planning.imports.models import WORKING, Import, State, Upload
+from planning.imports.reading.findings import Findings, Problem
+from planning.imports.report import Report
+
+WORK_TASK = "slow.imports.work"
+LEASE = timedelta(seconds=90)
+MOST_ATTEMPTS = 3
+# The load is one transaction, so nobody could see its progress.
+READING_PERCENT = 60
+GAVE_UP = "ReStock could not finish this file, and nothing was changed. Try a smaller one. The server's log has more."
+
+logger = logging.getLogger(__name__)
+
+
+def wake(job_id: int) -> None:
+    """Only a hint: the sweep finds a job whose message was lost."""
+    try:
+        current_app.send_task(WORK_TASK, args=[job_id], retry=False, ignore_result=True)
+    except OperationalError as error:
+        logger.warning("The broker cannot be reached, so import %s waits for the sweep: %s", job_id, error)
+
+
+def unattended() -> QuerySet[Import]:
+    return Import.objects.filter(Q(lease_until=None) | Q(lease_until__lt=timezone.now()), state__in=WORKING)
+
+
+def work(job_id: int) -> None:
+    if not unattended().filter(pk=job_id).update(attempt=F("attempt") + 1, lease_until=timezone.now() + LEASE):
+        return
+    if not (job := Import.objects.filter(pk=job_id).first()):
+        return
+    mine = Import.objects.filter(pk=job_id, attempt=job.attempt, state=job.state, lease_until__isnull=False)
+    cause = GAVE_UP
+    try:
+        if job.attempt <= MOST_ATTEMPTS:
+            _attempt(job, mine)
+            return
+    except NotAllowedError as error:
+        cause = str(error)
+    except Exception:
+        logger.exception("Import %s failed", job_id)
+        if job.attempt < MOST_ATTEMPTS:
+            mine.update(lease_until=None)
+            return
+    _pause(mine, Report(findings=Findings(problems=[Problem(cause=cause)])))
+
+
+def _attempt(job: Import, mine: QuerySet[Import]) -> None:
+    def progress(share: float) -> None:
+        mine.update(percent=round(share * READING_PERCENT), lease_until=timezone.now() + LEASE)
+
+    keep = job.state == State.SAVING
+    table = running.read(job, zlib.decompress(Upload.objects.get(job=job).compressed), progress)
+    progress(1)
+    with transaction.atomic():
+        lock_every_branch()
+        if not mine.exists():
+            return
+        [report] = running.load(job.branch, [(job, table)], keep=keep)
+        if keep and not report.findings.problems:
+            Upload.objects.filter(job=job).delete()
+        else:
+            _pause(mine, report)
+
+
+def _pause(mine: QuerySet[Import], report: Report) -> None:
+    state = State.STOPPED if report.findings.problems else State.READY
+    mine.update(state=state, report_json=report.model_dump(mode="json"), lease_until=None)

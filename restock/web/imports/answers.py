@@ -1,0 +1,70 @@
+"""The form that settles what a file leaves open."""
+
+from typing import Any
+
+from django import forms
+
+from planning.imports.models import Import
+from planning.imports.reading.findings import Answers
+from planning.imports.reading.kinds import KINDS
+
+LABELS = {
+    "sheet": "Sheet",
+    "date_order": "Dates",
+    "decimal": "Numbers",
+    "day": "Day of these sales",
+    "location": "Place",
+    "supplier": "Supplier",
+    "shelf_life": "Shelf life in days, where the file has none",
+}
+SPELLINGS = {
+    "date_order": {"day-first": "Day first, as in 31/12", "month-first": "Month first, as in 12/31"},
+    "decimal": {"point": "Decimal point, as in 2.5", "comma": "Decimal comma, as in 2,5"},
+}
+COLUMN = "column-"
+
+
+class AnswersForm(forms.Form):
+    """It holds what is asked, what was answered or remembered before, and the file's columns."""
+
+    def __init__(self, job: Import, data: Any = None) -> None:
+        super().__init__(data, use_required_attribute=False)
+        self.report = report = job.report
+        asked = {problem.asks: problem for problem in report.findings.problems if problem.asks}
+        self.columns_asked = asked.get("columns")
+        for name, label in LABELS.items():
+            given = getattr(report.answers, name)
+            if problem := asked.get(name):
+                self.fields[name] = _field(name, problem.cause, problem.choices, None)
+            elif given is not None:
+                self.fields[name] = _field(name, label, SPELLINGS.get(name, {given: given}), given)
+        if report.has_part_day or report.answers.whole_days:
+            label = "Every past day in the file is complete"
+            self.fields["whole_days"] = forms.BooleanField(
+                label=label, required=False, initial=report.answers.whole_days
+            )
+        self.questions = [self[name] for name in self.fields]
+        headings = [("", "None"), *((heading, heading) for heading in report.headings)]
+        for field in sorted(KINDS[job.kind].fields, key=lambda field: not field.required) if report.headings else ():
+            self.fields[COLUMN + field.name] = forms.ChoiceField(
+                label=field.label.capitalize(),
+                choices=headings,
+                required=False,
+                initial=report.columns.get(field.name, ""),
+            )
+        self.columns = [self[name] for name in self.fields if name.startswith(COLUMN)]
+
+    def answers(self) -> Answers:
+        given = {field.name: self.cleaned_data[field.name] for field in self.questions}
+        if given.get("sheet") != self.report.answers.sheet:
+            return Answers(**given)
+        chosen = {name.removeprefix(COLUMN): self.cleaned_data[name] for name in self.changed_data if COLUMN in name}
+        return Answers(**given, columns=self.report.answers.columns | chosen)
+
+
+def _field(name: str, label: str, choices: dict[str, str], initial: object) -> forms.Field:
+    if name == "day":
+        return forms.DateField(label=label, initial=initial, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
+    if name == "shelf_life":
+        return forms.IntegerField(label=label, initial=initial, min_value=1)
+    return forms.ChoiceField(label=label, initial=initial, choices=list(choices.items()), widget=forms.RadioSelect)

@@ -1,0 +1,75 @@
+"""One file: its progress, questions, errors and preview, and then what it did."""
+
+from http import HTTPStatus
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_GET, require_POST
+
+from planning.branches.access import Right, require
+from planning.imports.models import WORKING, Import, State
+from planning.imports.reading.kinds import KINDS
+from planning.imports.services.undoing import undo_import
+from planning.imports.services.uploads import answer_questions, confirm_import, discard_upload
+from planning.imports.till.queue import waiting_names
+from restock.web.imports.answers import AnswersForm
+from restock.web.request import BranchRequest
+
+
+@require_GET
+def show(request: BranchRequest, pk: int) -> HttpResponse:
+    job = _job(request, pk)
+    return _page(request, job, AnswersForm(job))
+
+
+@require_POST
+def answer(request: BranchRequest, pk: int) -> HttpResponse:
+    job = _job(request, pk)
+    form = AnswersForm(job, request.POST)
+    if not form.is_valid():
+        return _page(request, job, form, HTTPStatus.UNPROCESSABLE_ENTITY)
+    answer_questions(actor=request.user, job=job, answers=form.answers())
+    return redirect("import", pk)
+
+
+@require_POST
+def confirm(request: BranchRequest, pk: int) -> HttpResponse:
+    confirm_import(actor=request.user, job=_job(request, pk))
+    return redirect("import", pk)
+
+
+@require_POST
+def discard(request: BranchRequest, pk: int) -> HttpResponse:
+    job = _job(request, pk)
+    discard_upload(actor=request.user, job=job)
+    messages.info(request, f"{job} was discarded. Nothing was changed.")
+    return redirect(reverse("imports", query={"kind": job.kind}))
+
+
+@require_POST
+def undo(request: BranchRequest, pk: int) -> HttpResponse:
+    undo_import(actor=request.user, job=_job(request, pk))
+    return redirect("import", pk)
+
+
+def _job(request: BranchRequest, pk: int) -> Import:
+    job = get_object_or_404(request.branch.imports, pk=pk)
+    require(request.user, request.branch, Right.MANAGE)
+    return job
+
+
+def _page(request: BranchRequest, job: Import, form: AnswersForm, status: int = HTTPStatus.OK) -> HttpResponse:
+    problems, kinds = form.report.findings.problems, list(KINDS)
+    context = {
+        "job": job,
+        "report": form.report,
+        "form": form,
+        "working": job.state in WORKING,
+        "asking": any(problem.asks for problem in problems),
+        "errors": [problem for problem in problems if not problem.asks],
+        "waiting": len(waiting_names(request.branch)) if job.state == State.DONE and job.kind == "sales" else 0,
+        "next_kind": kinds[min(kinds.index(job.kind) + (job.kind != "sales"), len(kinds) - 1)],
+    }
+    return render(request, "imports/preview.html", context, status=status)
