@@ -9,6 +9,9 @@ from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
 
 from platformdirs import user_data_path
+from pydantic import ValidationError
+
+from agents.config import ReasonerConfig
 
 SQLITE_FILE = "restock.sqlite3"
 SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
@@ -143,3 +146,23 @@ def public_address() -> SplitResult | None:
 def redis_url() -> str:
     address = url("REDIS_URL", schemes=("redis", "rediss"), example="redis://host:6379/0")
     return text("REDIS_URL") if address else ""
+
+
+def reasoner() -> ReasonerConfig:
+    url("RESTOCK_MODEL_API_BASE", schemes=("http", "https"), example="http://127.0.0.1:8080/v1")
+    suffixes = {
+        "model": "",
+        "api_base": "_API_BASE",
+        "api_key": "_API_KEY",
+        "timeout_s": "_TIMEOUT",
+        "patience_s": "_PATIENCE",
+        "daily_cap": "_DAILY_CAP",
+        "daily_calls": "_DAILY_CALLS",
+        "fallback": "_FALLBACK",
+    }
+    given = {field: value for field, suffix in suffixes.items() if (value := text(f"RESTOCK_MODEL{suffix}"))}
+    try:
+        return ReasonerConfig.model_validate(given)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise SettingError(f"RESTOCK_MODEL{suffixes[str(fault['loc'][0])]} cannot be used. {fault['msg']}.") from None

@@ -112,6 +112,10 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [root / "static" for root in _CHECKOUT]
 WHITENOISE_USE_FINDERS = True
 
+# Language models
+
+REASONER = environment.reasoner()
+
 # Mail
 
 _MAIL = environment.mail_server()

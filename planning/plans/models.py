@@ -4,7 +4,7 @@ from functools import cached_property
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
-from agents.contracts import Candidate, Result, Route
+from agents.contracts import Candidate, Failure, Result, Route
 from engine.answer import Outcome, Reason
 from engine.materiality.contract import Thresholds
 from planning.branches.append_only import AppendOnly
@@ -13,6 +13,7 @@ from planning.branches.models import Branch, Change, User
 from planning.branches.wording import amount, short_day
 from planning.catalogue.models import Ingredient, Offer, Supplier
 from planning.orders.models import Packs, PurchaseOrder
+from planning.plans.call_models import RecordedCall as RecordedCall
 from planning.plans.notice_models import MailedNotice as MailedNotice
 
 
@@ -147,7 +148,7 @@ class Assessment(models.Model):
     error = models.TextField(blank=True)
     route = models.CharField(max_length=10, blank=True, choices=choices_of(Route))
     outcome = models.CharField(max_length=30, blank=True, choices=choices_of(Outcome))
-    reason = models.CharField(max_length=30, blank=True, choices=choices_of(Reason))
+    reason = models.CharField(max_length=30, blank=True, choices=choices_of(Reason) + choices_of(Failure))
     result_json = models.JSONField(null=True)
 
     class Meta:
