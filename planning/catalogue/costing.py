@@ -1,11 +1,12 @@
 """What ingredients and dishes cost at today's offers."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Self
 
 from planning.catalogue.models import Dish, Offer
-from planning.catalogue.recipes import RecipeBook, Subject
+from planning.catalogue.recipes import Quantities, RecipeBook, Subject
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,15 @@ class Costs:
         costs = [quantity * price for pk, quantity in lines.items() if (price := self.of_unit(pk)) is not None]
         return sum(costs, Decimal(0)) if lines and len(costs) == len(lines) else None
 
+    def bought_for(self, subject: Subject) -> Quantities:
+        """The bought ingredients in one portion or batch, through every kind of prep."""
+        bought: Quantities = defaultdict(Decimal)
+        for pk, quantity in self.book.version(subject).lines.items():
+            makes = self.book.version(("prep", pk)).makes
+            for inner, amount in (self.bought_for(("prep", pk)) or {pk: makes}).items():
+                bought[inner] += quantity * amount / makes
+        return bought
+
     def portion(self, dish: Dish) -> Portion:
-        needed = self.book.reach([("dish", dish.pk)])
-        unpriced = frozenset(pk for pk in needed if pk not in self.bought and not self.book.is_prep(pk))
+        unpriced = frozenset(self.bought_for(("dish", dish.pk)).keys() - self.bought.keys())
         return Portion(dish.price, self.of_recipe(("dish", dish.pk)), unpriced)

@@ -203,6 +203,18 @@ class Offer(models.Model):
             raise ValidationError({"max_packs": "The most packs cannot be fewer than the least."})
 
 
+class PriceChange(AppendOnly):
+    offer = models.ForeignKey(Offer, models.PROTECT, related_name="price_changes")
+    at = models.DateTimeField(db_index=True)
+    old_size = quantity_field()
+    old_price = money_field()
+    new_size = quantity_field()
+    new_price = money_field()
+
+    def __str__(self) -> str:
+        return f"{self.offer}: {self.old_price} → {self.new_price}"
+
+
 class Basis(models.TextChoices):
     RECIPES = "recipes", "From recipes and the forecast"
     PAR = "par", "Up to a par level"

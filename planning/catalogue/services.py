@@ -144,7 +144,16 @@ def save_offer(*, actor: User, branch: Branch, offer: Offer) -> Offer:
     with _editing(actor, branch) as announce:
         if not offer._state.adding and edited_fields(offer).keys() & {"supplier", "ingredient"}:
             raise RefusedError("An offer keeps its supplier and ingredient. Make it unavailable and add another.")
+        before = Offer.objects.filter(pk=offer.pk).values_list("pack_size", "pack_price").first()
         _save(offer, _supply_trigger(offer), announce)
+        if before and before[1] * offer.pack_size != offer.pack_price * before[0]:
+            offer.price_changes.create(
+                at=branch.now(),
+                old_size=before[0],
+                old_price=before[1],
+                new_size=offer.pack_size,
+                new_price=offer.pack_price,
+            )
     return offer
 
 

@@ -17,6 +17,7 @@ from planning.ledger.trade import Trade
 
 # Usage is learned over this long, and not from less than a day's service.
 LEARNING_PERIOD = 56 * DAY
+TALLIED = (Kind.SALES, Kind.WASTE, Kind.CORRECTION)
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ class Count:
     counted: Decimal
     book: Decimal | None
     """What the books said then. None for a first count."""
+    used: Decimal
+    """By sales and batches since the count before, going by the recipes."""
+    wasted: Decimal
+    corrected: Decimal
 
     @property
     def variance(self) -> Decimal | None:
@@ -40,6 +45,8 @@ class Stock:
     """It has moved since it was last counted."""
     missing_days: list[date] = field(default_factory=list)
     """Days since the last count whose sales are unknown."""
+    moved: dict[str, Decimal] = field(default_factory=lambda: defaultdict(Decimal))
+    """Since the last count, by kind of fact."""
     daily_usage: Decimal | None = None
     """For an item bought by usage: what a day's service takes beyond the recipes. None until two counts tell."""
 
@@ -116,8 +123,12 @@ def _apply(movement: Movement, stock: Stock) -> None:
     if movement.kind == Kind.COUNT:
         book = holding.total if stock.counts else None
         holding.count(movement.parts, day)
-        stock.counts.append(Count(movement.at, holding.total, book))
+        stock.counts.append(Count(movement.at, holding.total, book, *(stock.moved.pop(k, ZERO) for k in TALLIED)))
         return
+    if movement.kind in TALLIED:
+        stock.moved[movement.kind] += movement.quantity
+    elif movement.kind == Kind.BATCH and movement.quantity < 0:
+        stock.moved[Kind.SALES] -= movement.quantity
     for part in movement.parts:
         match movement.kind, part.quantity > 0:
             case Kind.RECEIPT | Kind.TRANSFER_IN | Kind.BATCH, True:

@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("restock.web.orders.urls")),
     path("", include("restock.web.stock.urls")),
     path("", include("restock.web.outlook.urls")),
+    path("", include("restock.web.reports.pages")),
     path("", include("restock.web.imports.urls")),
     path("", include("restock.web.demo.urls")),
 ]

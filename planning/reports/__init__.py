@@ -1,0 +1,1 @@
+"""What the ledger and the orders add up to. Nothing here writes."""

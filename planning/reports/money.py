@@ -1,0 +1,185 @@
+"""Reports on money: food cost, prices and purchases."""
+
+from collections import defaultdict
+from datetime import date
+from decimal import Decimal
+
+from django.db.models import QuerySet
+
+from planning.branches.models import DAY, Branch
+from planning.branches.wording import money, short_day, some_of
+from planning.catalogue.costing import Costs
+from planning.catalogue.models import Dish, PriceChange, Supplier
+from planning.ledger.trade import Trade
+from planning.orders.models import Credit, Receipt
+from planning.orders.selectors import open_credits
+from planning.reports.table import Bars, Column, Headline, Period, Report, percent, total, worth
+
+CHARTED = 8
+
+
+def food_cost(branch: Branch, period: Period) -> Report:
+    costs, dishes = Costs.load(), Dish.objects.in_bulk()
+    each = {pk: costs.portion(dish).cost for pk, dish in dishes.items()}
+    sold: dict[int, Decimal] = defaultdict(Decimal)
+    takings, costed, cost = (dict.fromkeys(period.weeks, Decimal(0)) for _ in range(3))
+    for day, trading in Trade.load(branch, since=period.first).days.items():
+        for pk, count in (trading.sales or {}).items() if day in period else ():
+            sold[pk] += count
+            takings[period.week_of(day)] += count * dishes[pk].price
+            if (portion := each[pk]) is not None:
+                costed[period.week_of(day)] += count * dishes[pk].price
+                cost[period.week_of(day)] += count * portion
+    bought = dict.fromkeys(period.weeks, Decimal(0))
+    for receipt in _receipts(branch, period):
+        bought[period.week_of(receipt.fact.day)] += receipt.payable
+    for credit in _returns(branch, period):
+        bought[period.week_of(_returned_on(credit))] -= credit.amount
+    ranked = sorted((pk for pk in sold if sold[pk]), key=lambda pk: -sold[pk] * dishes[pk].price)
+    uncosted = [dishes[pk] for pk in ranked if each[pk] is None]
+    return Report(
+        columns=[
+            Column("Dish"),
+            Column("Sold", "quantity"),
+            Column("Takings", "money"),
+            Column("Food", "money"),
+            Column("Food cost", "percent"),
+        ],
+        rows=[
+            (
+                dishes[pk].name,
+                sold[pk],
+                sold[pk] * dishes[pk].price,
+                worth(sold[pk], each[pk]),
+                percent(each[pk], dishes[pk].price),
+            )
+            for pk in ranked
+        ],
+        headlines=[
+            Headline("Takings", total(takings.values())),
+            Headline("Food cost by the recipes", percent(total(cost.values()), total(costed.values())), "percent"),
+            Headline("Purchases over takings", percent(total(bought.values()), total(takings.values())), "percent"),
+        ],
+        bars=Bars(
+            "By the week that starts on",
+            [short_day(week) for week in period.weeks],
+            {
+                "By the recipes": [percent(cost[week], costed[week]) for week in period.weeks],
+                "Purchases": [percent(bought[week], takings[week]) for week in period.weeks],
+            },
+            "percent",
+        ),
+        method=(
+            "Portions sold, at today's menu prices, recipes and cheapest offers. Purchases are what was accepted at "
+            "the door, with fees and less returns, so they also move when stock is built up or run down."
+        ),
+        if_empty="No sales are entered for this period.",
+        gaps=f"{some_of(uncosted)} cannot be costed: add the recipe, and an offer for all that is in it."
+        if uncosted
+        else "",
+    )
+
+
+def price_changes(branch: Branch, period: Period) -> Report:
+    costs, menu = Costs.load(), list(Dish.objects.filter(active=True))
+    takes = {dish: costs.bought_for(("dish", dish.pk)) for dish in menu}
+    recent = Trade.load(branch, since=branch.today() - 28 * DAY).days.values()
+    weekly = {dish: total((trading.sales or {}).get(dish.pk) for trading in recent) / 4 for dish in menu}
+    changes = PriceChange.objects.filter(
+        at__range=(branch.service(period.first - DAY)[0], branch.service(period.last + DAY)[1])
+    )
+    rows = []
+    for change in changes.select_related("offer__ingredient", "offer__supplier").order_by("-at"):
+        item, day = change.offer.ingredient, branch.business_day(change.at)
+        old, new = change.old_price / change.old_size, change.new_price / change.new_size
+        hit = {dish: takes[dish][item.pk] * (new - old) for dish in menu if item.pk in takes[dish]}
+        dishes = (
+            f"{dish} {'+' * (new > old)}{money(hit[dish], branch.currency)}"
+            for dish in sorted(hit, key=lambda d: -abs(hit[d]))
+        )
+        a_week = total(effect * weekly[dish] for dish, effect in hit.items())
+        if day in period:
+            rows.append(
+                (
+                    f"{item}, per {item.unit}",
+                    change.offer.supplier.name,
+                    day,
+                    old,
+                    new,
+                    percent(new - old, old),
+                    a_week,
+                    "; ".join(dishes),
+                )
+            )
+    largest = sorted(rows, key=lambda row: -abs(row[5] or 0))[:CHARTED]
+    return Report(
+        columns=[
+            Column("Ingredient"),
+            Column("Supplier"),
+            Column("Changed", "day"),
+            Column("Was", "price"),
+            Column("Now", "price"),
+            Column("Change", "percent"),
+            Column("A week", "money"),
+            Column("On a portion of"),
+        ],
+        rows=rows,
+        headlines=[
+            Headline("Rises", Decimal(sum(row[4] > row[3] for row in rows)), "quantity"),
+            Headline("Falls", Decimal(sum(row[4] < row[3] for row in rows)), "quantity"),
+        ],
+        bars=Bars(
+            "The largest changes", [row[0] for row in largest], {"Change": [row[5] for row in largest]}, "percent"
+        ),
+        method="The effects are if all of it is bought from that offer, at the last four weeks' rate of sales.",
+        if_empty="No offer's price changed in this period.",
+    )
+
+
+def purchases(branch: Branch, period: Period) -> Report:
+    receipts: dict[Supplier, list[Receipt]] = defaultdict(list)
+    for receipt in _receipts(branch, period):
+        receipts[receipt.supplier].append(receipt)
+    returns, owing = list(_returns(branch, period)), open_credits(branch)
+    rows = []
+    for supplier in {*receipts, *(credit.line.receipt.supplier for credit in returns)}:
+        own = receipts[supplier]
+        paid, fees = total(receipt.payable for receipt in own), total(receipt.fees for receipt in own)
+        returned = total(credit.amount for credit in returns if credit.line.receipt.supplier == supplier)
+        owed = total(credit.owed for credit in owing if credit.line.receipt.supplier == supplier)
+        rows.append((supplier.name, Decimal(len(own)), paid - fees, fees, returned, paid - returned, owed))
+    rows.sort(key=lambda row: (-row[5], row[0]))
+    return Report(
+        columns=[
+            Column("Supplier"),
+            Column("Deliveries", "quantity"),
+            *(Column(label, "money") for label in ("Goods", "Fees", "Returned", "Net", "Credit still owed")),
+        ],
+        rows=rows,
+        headlines=[
+            Headline("Bought", total(row[5] for row in rows)),
+            Headline("Of it, fees", total(row[3] for row in rows)),
+        ],
+        bars=Bars(
+            "By supplier",
+            [row[0] for row in rows],
+            {"Goods": [row[2] for row in rows], "Fees": [row[3] for row in rows]},
+        ),
+        method="What was accepted at the door, at the price that it came at. Orders still to come are not included.",
+        if_empty="No delivery was received in this period.",
+    )
+
+
+def _receipts(branch: Branch, period: Period) -> QuerySet[Receipt]:
+    receipts = branch.receipts.filter(fact__day__range=(period.first, period.last))
+    return receipts.select_related("supplier", "fact").prefetch_related("lines")
+
+
+def _returns(branch: Branch, period: Period) -> QuerySet[Credit]:
+    returns = Credit.objects.filter(returned__branch=branch, returned__day__range=(period.first, period.last))
+    return returns.select_related("returned", "line__receipt__supplier")
+
+
+def _returned_on(credit: Credit) -> date:
+    assert credit.returned
+    return credit.returned.day

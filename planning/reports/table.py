@@ -1,0 +1,78 @@
+"""The shape that every report has, whether it becomes a page or a file."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Literal
+
+from planning.branches.models import DAY
+
+Cell = str | Decimal | date | None
+"""None is unknown."""
+Kind = Literal["text", "day", "quantity", "money", "price", "percent"]
+
+
+@dataclass(frozen=True)
+class Period:
+    """Business days, both ends included."""
+
+    first: date
+    last: date
+
+    def __contains__(self, day: date) -> bool:
+        return self.first <= day <= self.last
+
+    def week_of(self, day: date) -> date:
+        """Weeks are counted back from the last day, so that the latest is whole."""
+        return max(self.first, self.last - ((self.last - day).days // 7 * 7 + 6) * DAY)
+
+    @property
+    def weeks(self) -> list[date]:
+        return sorted({self.week_of(self.first + k * DAY) for k in range((self.last - self.first).days + 1)})
+
+
+@dataclass(frozen=True)
+class Column:
+    label: str
+    kind: Kind = "text"
+
+
+@dataclass(frozen=True)
+class Headline:
+    label: str
+    value: Decimal | None
+    kind: Kind = "money"
+
+
+@dataclass(frozen=True)
+class Bars:
+    title: str
+    labels: Sequence[str]
+    series: dict[str, Sequence[Decimal | None]]
+    kind: Kind = "money"
+
+
+@dataclass(frozen=True)
+class Report:
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Cell]]
+    headlines: Sequence[Headline]
+    bars: Bars
+    method: str
+    if_empty: str
+    gaps: str = ""
+    """What had to be left out, and how to mend that."""
+
+
+def total(values: Iterable[Decimal | None]) -> Decimal:
+    """Of those that are known."""
+    return sum((value for value in values if value is not None), Decimal(0))
+
+
+def worth(quantity: Decimal, unit_cost: Decimal | None) -> Decimal | None:
+    return None if unit_cost is None else quantity * unit_cost
+
+
+def percent(part: Decimal | None, whole: Decimal) -> Decimal | None:
+    return part / whole * 100 if part is not None and whole else None

@@ -1,0 +1,40 @@
+"""A report's cell as a page shows it, and as a spreadsheet should read it."""
+
+from datetime import date
+from decimal import ROUND_HALF_UP, Decimal
+
+from engine.wording import figure
+from planning.branches.wording import money, short_day
+from planning.reports.table import Cell, Kind
+
+PLACES = {"money": "0.01", "price": "0.0001", "percent": "0.1", "quantity": "0.001"}
+# A spreadsheet runs a cell that starts with one of these as a formula.
+FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+def shown(cell: Cell, kind: Kind, currency: str) -> str:
+    match cell, kind:
+        case None, _:
+            return "unknown"
+        case date() as day, _:
+            return short_day(day)
+        case Decimal() as number, "percent":
+            return f"{_rounded(number, kind)}%".replace("-", "−")
+        case Decimal() as number, "quantity":
+            return figure(number)
+        case Decimal() as number, "price" if number < 1:
+            return f"{figure(number)} {currency}"
+        case Decimal() as number, _:
+            return money(number, currency)
+    return str(cell)
+
+
+def filed(cell: Cell, kind: Kind) -> str:
+    if isinstance(cell, Decimal):
+        return f"{_rounded(cell, kind):f}"
+    text = "" if cell is None else str(cell)
+    return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) or text.startswith(("\t", "\r")) else text
+
+
+def _rounded(number: Decimal, kind: Kind) -> Decimal:
+    return number.quantize(Decimal(PLACES[kind]), ROUND_HALF_UP) + 0

@@ -1,0 +1,116 @@
+"""One page, and one CSV file, for every report."""
+
+import csv
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.http import require_safe
+
+from planning.branches.errors import RefusedError
+from planning.branches.models import DAY, Branch
+from planning.reports import money, stock
+from planning.reports.table import Bars, Period, Report
+from restock.web.orders.forms import Day
+from restock.web.reports.cells import filed, shown
+from restock.web.request import BranchRequest
+
+USUAL_DAYS = 28
+MOST_DAYS = 1100
+LOOKS = ("committed", "proposed")
+
+
+@dataclass(frozen=True)
+class Topic:
+    tab: str
+    title: str
+    make: Callable[[Branch, Period], Report]
+    has_period: bool = True
+
+
+TOPICS = {
+    "usage": Topic("Usage", "Actual against theoretical usage", stock.usage),
+    "waste": Topic("Waste", "Waste", stock.waste),
+    "food-cost": Topic("Food cost", "Food cost", money.food_cost),
+    "prices": Topic("Prices", "Price changes", money.price_changes),
+    "purchases": Topic("Purchases", "Purchases by supplier", money.purchases),
+    "stock-value": Topic("Stock value", "Stock value", stock.stock_value, has_period=False),
+}
+
+
+class PeriodForm(forms.Form):
+    first = Day(label="From")
+    last = Day(label="To")
+
+    def clean(self) -> dict[str, Any]:
+        first, last = self.cleaned_data.get("first"), self.cleaned_data.get("last")
+        if first and last and not 0 <= (last - first).days < MOST_DAYS:
+            raise forms.ValidationError("Choose a period that ends after it starts, and is three years at most.")
+        return self.cleaned_data
+
+
+@require_safe
+def page(request: BranchRequest, slug: str = "usage") -> HttpResponse:
+    topic, form, currency = _topic(slug), _period_form(request), request.branch.currency
+    context: dict[str, object] = {"topics": TOPICS, "slug": slug, "topic": topic, "form": form}
+    if form.is_valid():
+        report = topic.make(request.branch, Period(**form.cleaned_data))
+        context |= {
+            "report": report,
+            "headlines": [(line.label, shown(line.value, line.kind, currency)) for line in report.headlines],
+            "rows": [
+                [(column, shown(cell, column.kind, currency)) for column, cell in zip(report.columns, row, strict=True)]
+                for row in report.rows
+            ],
+            "chart": _chart(report.bars, currency),
+        }
+    return render(request, "reports/report.html", context, status=200 if form.is_valid() else 422)
+
+
+@require_safe
+def download(request: BranchRequest, slug: str) -> HttpResponse:
+    topic, form = _topic(slug), _period_form(request)
+    if not form.is_valid():
+        raise RefusedError("Choose the period on the report's page first.")
+    period = Period(**form.cleaned_data)
+    report = topic.make(request.branch, period)
+    dates = f"{period.first}-to-{period.last}" if topic.has_period else request.branch.today()
+    headers = {"Content-Disposition": f'attachment; filename="{slug}-{dates}.csv"'}
+    # Without the byte order mark, Excel does not read the file as UTF-8.
+    response = HttpResponse("\N{BYTE ORDER MARK}", content_type="text/csv; charset=utf-8", headers=headers)
+    units = {"money": f" ({request.branch.currency})", "price": f" ({request.branch.currency})", "percent": " (%)"}
+    writer = csv.writer(response)
+    writer.writerow(column.label + units.get(column.kind, "") for column in report.columns)
+    for row in report.rows:
+        writer.writerow(filed(cell, column.kind) for column, cell in zip(report.columns, row, strict=True))
+    return response
+
+
+def _topic(slug: str) -> Topic:
+    if slug not in TOPICS:
+        raise Http404
+    return TOPICS[slug]
+
+
+def _period_form(request: BranchRequest) -> PeriodForm:
+    today = request.branch.today()
+    return PeriodForm({"first": today - (USUAL_DAYS - 1) * DAY, "last": today, **request.GET.dict()})
+
+
+def _chart(bars: Bars, currency: str) -> dict[str, object]:
+    series = [
+        {"label": label, "look": look, "type": "bar", "pointStyle": "rect", "data": [v and round(v, 2) for v in values]}
+        for (label, values), look in zip(bars.series.items(), LOOKS, strict=False)
+    ]
+    return {"labels": bars.labels, "unit": "%" if bars.kind == "percent" else currency, "series": series}
+
+
+urlpatterns = [
+    path("reports/", page, name="reports"),
+    path("reports/<slug:slug>/", page, name="report"),
+    path("reports/<slug:slug>.csv", download, name="report-csv"),
+]
