@@ -132,11 +132,10 @@ def _settle(actor: User, branch: Branch) -> None:
     """Approve and phone in whatever is firm, until the plan asks for nothing more."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while time.monotonic() < deadline:
-        if waiting_changes(branch).exists():
-            run = assess_branch(branch.pk)
-            if run and run.status == Execution.FAILED:
+        if waiting := waiting_changes(branch).last():
+            if waiting.assessments.filter(status=Execution.FAILED).exists():
                 break
-            if not run:  # another worker has it
+            if not assess_branch(branch.pk):  # another worker has it
                 time.sleep(0.1)
             continue
         version, last = newest_version(branch), last_finished(branch)

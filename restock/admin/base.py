@@ -5,7 +5,6 @@ from typing import Any, ClassVar
 
 from django import forms
 from django.db import models
-from django.http import HttpResponse
 from unfold import widgets
 from unfold.admin import ModelAdmin
 
@@ -85,15 +84,13 @@ class Records(ByRole, ModelAdmin):  # type: ignore[misc]
         form.request = request
         return form
 
-    def changeform_view(self, request: BranchRequest, *args: Any, **options: Any) -> HttpResponse:
+    def changeform_view(self, request: BranchRequest, *args: Any, **options: Any) -> Any:
         """A refusal rolls the view's transaction back. The second pass then fails validation with its words."""
-        response: HttpResponse
         try:
-            response = super().changeform_view(request, *args, **options)
+            return super().changeform_view(request, *args, **options)
         except RefusedError as refusal:
             request.META[REFUSAL] = str(refusal)
-            response = super().changeform_view(request, *args, **options)
-        return response
+            return super().changeform_view(request, *args, **options)
 
     def save_model(self, request: BranchRequest, obj: Any, form: RecordForm, change: bool) -> None:
         self.store(request, obj, form.cleaned_data)

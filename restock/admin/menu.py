@@ -26,7 +26,7 @@ SECTIONS = {
         _list("Storage areas", "catalogue_storagearea", "stock", "Shelf order and capacity"),
     ],
     "Look up": [
-        _list("Entries", "ledger_fact", "book", "Every count, sale and delivery. Take a wrong one back"),
+        _list("Facts", "ledger_fact", "book", "Every count, sale and delivery. Take a wrong one back"),
         _list("Assessments", "plans_assessment", "refresh", "Each check of the plan"),
         _list("Plan versions", "plans_planversion", "plan", "As they were published"),
         _list("Decisions", "plans_decision", "check", "Who approved or rejected what"),

@@ -61,9 +61,8 @@ def test_the_history_is_believable_and_a_later_start_trades_the_missed_days(star
     assert_a_calm_plan_waits(branch)
 
 
-@pytest.mark.parametrize(("day", "hour"), [(7, 20)])
-def test_after_every_other_button_a_short_rescue_still_buys_only_two_kilos(start, day, hour):
-    branch, as_manager = start(day, hour)
+def test_after_every_other_button_a_short_rescue_still_buys_only_two_kilos(start):
+    branch, as_manager = start(7, 20)
     for play in (plays.run_promotion, plays.close_supplier, plays.count_low, plays.trade_a_day):
         play(**as_manager)
     assert branch.facts.filter(kind="sold_out", day=branch.today() - timedelta(days=1)).exists()
