@@ -4,8 +4,10 @@ from collections import Counter
 from datetime import date
 
 from agents.contracts import Candidate, Case, Result, Route
+from agents.coordinator import coordinate, reasoners_for
+from agents.gateway import Gateway
 from agents.triggers import Trigger
-from engine.answer import Answer, Outcome
+from engine.answer import Outcome
 from engine.explanation import explain
 from engine.materiality import weigh
 from engine.materiality.contract import Materiality
@@ -16,7 +18,8 @@ from engine.snapshot import Snapshot
 ABOUT_SENT_ORDERS = {Trigger.ORDER_FELL_SHORT, Trigger.ORDER_PLACED, Trigger.DELIVERY}
 
 
-def assess(case: Case) -> Result:
+def assess(case: Case, gateway: Gateway | None = None) -> Result:
+    """With a gateway, its model steers a full assessment. The other routes never use it."""
     materiality = weigh(case.assumed, case.snapshot, case.thresholds) if case.assumed else None
     if materiality and not any(trigger.demands_full_plan for trigger in case.triggers):
         if not materiality.material:
@@ -28,8 +31,8 @@ def assess(case: Case) -> Result:
                 materiality=materiality,
             )
         if _only_a_sent_order_changed(case, materiality):
-            return _result(case, Route.RESCUE, materiality, _rescue(case))
-    return _result(case, Route.FULL, materiality, plan(case.snapshot))
+            return _rescue(case, materiality)
+    return coordinate(case, materiality, reasoners_for(gateway), gateway)
 
 
 def _only_a_sent_order_changed(case: Case, materiality: Materiality) -> bool:
@@ -49,10 +52,13 @@ def _buys_soon(case: Case) -> bool:
     )
 
 
-def _rescue(case: Case) -> Answer:
+def _rescue(case: Case, materiality: Materiality) -> Result:
     """Where nobody can fill the gap, the ordinary plan says what runs out and keeps the rest of the buying going."""
     answer = cover_gap(case.snapshot, sorted(case.fell_short), due=_last_day_let_down(case))
-    return plan(case.snapshot) if answer.outcome is Outcome.ESCALATE else answer
+    if answer.outcome is Outcome.ESCALATE:
+        answer = plan(case.snapshot)
+    candidate = None if answer.reason else Candidate.of(answer, explain(case.snapshot, answer.orders))
+    return Result.of(case, Route.RESCUE, materiality, answer, candidate)
 
 
 def _last_day_let_down(case: Case) -> date | None:
@@ -75,29 +81,3 @@ def _arrivals(snapshot: Snapshot) -> Counter[tuple[str, date]]:
     for ingredient, day, quantity in coming:
         arrivals[ingredient, day] += int(quantity * 10**6)
     return arrivals
-
-
-def _result(case: Case, route: Route, materiality: Materiality | None, answer: Answer) -> Result:
-    escalates = answer.outcome is Outcome.ESCALATE
-    return Result(
-        run=case.run,
-        revision=case.revision,
-        route=route,
-        outcome=answer.outcome,
-        reason=answer.reason,
-        detail=answer.detail,
-        message=answer.message or "",
-        materiality=materiality,
-        candidate=None if escalates else _candidate(case, answer),
-        unplanned=answer.unplanned if escalates else (),
-        diagnostic=answer.diagnostic,
-    )
-
-
-def _candidate(case: Case, answer: Answer) -> Candidate:
-    return Candidate(
-        orders=answer.orders,
-        explanation=explain(case.snapshot, answer.orders),
-        shortfalls=answer.shortfalls,
-        unplanned=answer.unplanned,
-    )

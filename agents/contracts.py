@@ -8,7 +8,7 @@ from pydantic import model_validator
 from agents.roles import Specialist
 from agents.trail import ToolUse, Trail
 from agents.triggers import Trigger
-from engine.answer import Detail, Outcome, Reason, Shortfall, Unplanned
+from engine.answer import Answer, Detail, Outcome, Reason, Shortfall, Unplanned
 from engine.explanation.contract import Explanation
 from engine.materiality.contract import Materiality, Thresholds
 from engine.snapshot import Order, Snapshot
@@ -44,6 +44,12 @@ class Candidate(Frozen):
     shortfalls: tuple[Shortfall, ...] = ()
     unplanned: tuple[Unplanned, ...] = ()
 
+    @classmethod
+    def of(cls, answer: Answer, explanation: Explanation) -> Self:
+        return cls(
+            orders=answer.orders, explanation=explanation, shortfalls=answer.shortfalls, unplanned=answer.unplanned
+        )
+
 
 class Failure(StrEnum):
     """Reasons to escalate that are ours, and say nothing about stock or suppliers."""
@@ -76,6 +82,37 @@ class Result(Frozen):
     tool_log: tuple[ToolUse, ...] = ()
     trail: Trail | None = None
     review: ReviewRequest | None = None
+
+    @classmethod
+    def of(
+        cls,
+        case: Case,
+        route: Route,
+        materiality: Materiality | None,
+        answer: Answer,
+        candidate: Candidate | None = None,
+        *,
+        trail: Trail | None = None,
+        review: ReviewRequest | None = None,
+    ) -> Self:
+        """The result that reports the engine's answer."""
+        return cls(
+            run=case.run,
+            revision=case.revision,
+            route=route,
+            outcome=answer.outcome,
+            reason=answer.reason,
+            detail=answer.detail,
+            message=answer.message or "",
+            materiality=materiality,
+            candidate=candidate,
+            unplanned=() if candidate else answer.unplanned,
+            diagnostic=answer.diagnostic,
+            specialist_calls=len(trail.visits) if trail else 0,
+            tool_log=trail.tool_log if trail else (),
+            trail=trail,
+            review=review,
+        )
 
     @property
     def failure_is_ours(self) -> bool:

@@ -33,6 +33,10 @@ class Visit(Frozen):
     failure: str = ""
     """Why a tool or the reasoner failed it."""
 
+    @property
+    def tool_failed(self) -> bool:
+        return any(use.failed for use in self.tools)
+
 
 class Investigation(Frozen):
     """One reasoner's attempt at the case."""

@@ -14,6 +14,7 @@ from planning.plans.archive import store_snapshot
 from planning.plans.freezing import freeze
 from planning.plans.models import Assessment
 from planning.plans.publishing import publish
+from planning.plans.reasoning import gateway_for
 from planning.plans.selectors import changes_since, confirmation_of, newest_version
 from planning.plans.standing import assumed_by
 
@@ -28,7 +29,7 @@ def assess_branch(branch_id: int) -> Assessment | None:
     run, case = started
     try:
         with leases.renewing(run):
-            publish(run, case, assess(case))
+            publish(run, case, assess(case, gateway_for(run.branch, run)))
     except Exception as error:
         _fail(run, error)
     return run

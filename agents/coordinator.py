@@ -1,0 +1,121 @@
+"""A full assessment: who is consulted, in which round, and what is concluded from the engine's evidence."""
+
+from collections.abc import Sequence
+
+from agents.contracts import Case, Failure, Result, ReviewRequest, Route
+from agents.gateway import Gateway
+from agents.reasoners.contract import Reasoner
+from agents.reasoners.model import ModelReasoner
+from agents.reasoners.rules import RuleReasoner
+from agents.roles import Specialist, Step
+from agents.routing import first_stops
+from agents.specialist import Dossier, consult
+from agents.tools.bench import Bench
+from agents.trail import Investigation, Trail, Visit
+from engine.answer import Outcome
+from engine.materiality.contract import Materiality
+
+MOST_ROUNDS = 2
+MOST_SPECIALIST_CALLS = 6
+MOST_RETRIES = 1
+
+UNFINISHED = "The reasoner stopped before a plan had been worked out and checked."
+NOT_ABOUT_STOCK = "This is a failure of ours, and says nothing about your stock or suppliers."
+
+
+def reasoners_for(gateway: Gateway | None) -> tuple[Reasoner, ...]:
+    if not gateway:
+        return (RuleReasoner(),)
+    return (ModelReasoner(gateway), RuleReasoner()) if gateway.config.fallback else (ModelReasoner(gateway),)
+
+
+def coordinate(
+    case: Case, materiality: Materiality | None, reasoners: Sequence[Reasoner], gateway: Gateway | None = None
+) -> Result:
+    """Each reasoner takes over if the one before it fails. The trail lists the calls that `gateway` made."""
+    bench, investigations = Bench(case.snapshot, materiality), []
+    for reasoner in reasoners:
+        coordinator = Coordinator(Dossier(case, bench), reasoner)
+        investigations.append(coordinator.investigate())
+        if not investigations[-1].failure:
+            break
+    trail = Trail(
+        first_stops=first_stops(case.triggers),
+        investigations=tuple(investigations),
+        calls=tuple(gateway.calls) if gateway else (),
+    )
+    return coordinator.conclude(trail)
+
+
+class Coordinator:
+    def __init__(self, dossier: Dossier, reasoner: Reasoner) -> None:
+        self._dossier, self._case, self._reasoner = dossier, dossier.case, reasoner
+        self._visits: list[Visit] = []
+
+    def investigate(self) -> Investigation:
+        waiting = set(first_stops(self._case.triggers))
+        for number in range(1, MOST_ROUNDS + 1):
+            # Only the engine can say that a plan stands, so no reasoner can keep Procurement from looking.
+            if number == MOST_ROUNDS and not self._dossier.plan:
+                waiting.add(Specialist.PROCUREMENT)
+            waiting = self._round(number, waiting)
+        last = self._visits[-1]
+        if last.failure:
+            failure = "" if last.tool_failed else last.failure
+        else:
+            failure = "" if self._dossier.plan or self._dossier.escalation else UNFINISHED
+        return Investigation(reasoner=self._reasoner.name, visits=tuple(self._visits), failure=failure)
+
+    def _round(self, number: int, specialists: set[Specialist]) -> set[Specialist]:
+        """Gives the follow-ups, less those that were answered later in this same round."""
+        follow_ups: set[Specialist] = set()
+        for specialist in Specialist:
+            if specialist in specialists and (visit := self._visit(specialist, number)):
+                follow_ups.discard(specialist)
+                if visit.next_step and visit.next_step.follow_up:
+                    follow_ups.add(visit.next_step.follow_up)
+        return follow_ups
+
+    def _visit(self, specialist: Specialist, number: int, *, retry: bool = False) -> Visit | None:
+        case, dossier, visits = self._case, self._dossier, self._visits
+        is_over = dossier.escalation or (visits and visits[-1].failure and not retry)
+        if is_over or len(visits) == MOST_SPECIALIST_CALLS or not dossier.tool_calls_left(specialist):
+            return None
+        name = f"rev-{case.revision}/{specialist}-{len(visits) + 1}"
+        task = Visit(run=case.run, revision=case.revision, task=name, specialist=specialist, round=number, retry=retry)
+        visits.append(visit := consult(task, dossier, self._reasoner))
+        if visit.tool_failed and sum(earlier.retry for earlier in visits) < MOST_RETRIES:
+            return self._visit(specialist, number, retry=True)
+        return visit
+
+    def conclude(self, trail: Trail) -> Result:
+        case, dossier, last = self._case, self._dossier, self._visits[-1]
+        materiality, plan = dossier.bench.materiality, dossier.plan
+        if failure := trail.investigations[-1].failure or last.failure:
+            return Result(
+                run=case.run,
+                revision=case.revision,
+                route=Route.FULL,
+                outcome=Outcome.ESCALATE,
+                reason=Failure.TOOL_FAILURE if last.tool_failed else Failure.REASONER_FAILURE,
+                message=f"{failure} {NOT_ABOUT_STOCK}",
+                materiality=materiality,
+                specialist_calls=len(trail.visits),
+                tool_log=trail.tool_log,
+                trail=trail,
+            )
+        if dossier.escalation:
+            return Result.of(case, Route.FULL, materiality, dossier.escalation, trail=trail)
+        assert plan
+        review = self._review(plan.concerns)
+        return Result.of(case, Route.FULL, materiality, plan.answer, plan.candidate, trail=trail, review=review)
+
+    def _review(self, concerns: str) -> ReviewRequest | None:
+        """A reasoner can ask for a review, and cannot wave away the engine's concerns."""
+        if concerns:
+            return ReviewRequest(by=Specialist.PROCUREMENT, message=f"The plan needs a second look. {concerns}")
+        for visit in self._visits:
+            if visit.next_step is Step.REQUEST_HUMAN_APPROVAL:
+                message = f"{visit.specialist.label} asks you to look the plan over, though it passed every check."
+                return ReviewRequest(by=visit.specialist, message=message)
+        return None

@@ -1,0 +1,93 @@
+"""One specialist's task: a reasoner chooses the moves, and each is checked before it is carried out."""
+
+import logging
+from collections import Counter
+from dataclasses import dataclass, field
+
+from agents.contracts import Case
+from agents.gateway import ReasonerError
+from agents.reasoners.contract import Brief, CallTool, Decision, Evidence, Finish, Reasoner
+from agents.roles import Specialist, Step, Tool
+from agents.tools.bench import Bench
+from agents.tools.contract import DomainError, Plan, ToolError
+from agents.tools.registry import run_tool
+from agents.trail import ToolUse, Visit
+from engine.answer import Answer
+
+# For a whole investigation: each of the specialist's tools once, and one call to spare.
+MOST_TOOL_CALLS = {Specialist.DEMAND: 4, Specialist.INVENTORY: 4, Specialist.PROCUREMENT: 6}
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Dossier:
+    """What one investigation has established. Only tools add to it."""
+
+    case: Case
+    bench: Bench
+    evidence: dict[Tool, Evidence] = field(default_factory=dict)
+    tool_calls: Counter[Specialist] = field(default_factory=Counter)
+    plan: Plan | None = None
+    escalation: Answer | None = None
+
+    def tool_calls_left(self, specialist: Specialist) -> int:
+        return MOST_TOOL_CALLS[specialist] - self.tool_calls[specialist]
+
+    def brief(self, task: Visit) -> Brief:
+        findings = self.bench.materiality.findings if self.bench.materiality else ()
+        return Brief(
+            run=f"run-{task.run}",
+            task=task.task,
+            specialist=task.specialist,
+            triggers=tuple(sorted(self.case.triggers)),
+            material=tuple(sorted({finding.kind for finding in findings if finding.material})),
+            evidence=tuple(self.evidence.values()),
+            tool_calls_left=self.tool_calls_left(task.specialist),
+        )
+
+    def use(self, tool: Tool) -> ToolUse:
+        try:
+            observation = run_tool(tool, self.bench)
+        except DomainError as error:
+            self.escalation = error.escalation
+            return ToolUse(tool=tool, found=str(error))
+        except ToolError as error:
+            return ToolUse(tool=tool, found=str(error), failed=True)
+        name = f"run-{self.case.run}/rev-{self.case.revision}/{tool}"
+        self.evidence[tool] = Evidence(id=name, tool=tool, signals=observation.signals)
+        self.plan = observation.plan or self.plan
+        return ToolUse(tool=tool, found=observation.found)
+
+
+def consult(task: Visit, dossier: Dossier, reasoner: Reasoner) -> Visit:
+    """Carry out a visit that has not begun, and give it back with what happened."""
+    uses: list[ToolUse] = []
+    step: Step | None = None
+    failure = ""
+    while dossier.tool_calls_left(task.specialist) and not (step or failure or dossier.escalation):
+        try:
+            move = _checked_move(reasoner, dossier.brief(task))
+        except ReasonerError as error:
+            failure = str(error)
+            break
+        if isinstance(move, Finish):
+            step = move.next_step
+        else:
+            dossier.tool_calls[task.specialist] += 1
+            uses.append(dossier.use(move.tool))
+            failure = uses[-1].found if uses[-1].failed else ""
+    return task.model_copy(update={"tools": tuple(uses), "next_step": step, "failure": failure})
+
+
+def _checked_move(reasoner: Reasoner, brief: Brief) -> CallTool | Finish:
+    try:
+        decision = Decision.model_validate(reasoner.decide(brief))
+    except ReasonerError:
+        raise
+    except Exception as error:
+        logger.exception("The reasoner %s failed", reasoner.name)
+        raise ReasonerError("The reasoner stopped with an error.") from error
+    if objection := brief.objection(decision):
+        raise ReasonerError(f"The reasoner's decision was refused: {objection}.")
+    return decision.move

@@ -1,0 +1,1 @@
+"""The engine, as tools that read one frozen case and write nothing."""
