@@ -51,6 +51,8 @@ app.conf.update(
     beat_schedule={
         "sweep": _every(5, SWEEP_TASK),
         "clock": _every(30, "plans.keep_time"),
+        "imports": _every(15, "imports.sweep"),
+        "backtests": _every(30, "backtests.sweep"),
         "notices": _every(60, "plans.send_notices"),
     },
 )

@@ -89,8 +89,12 @@ def queue_change(
 
 
 def wake_worker(branch_id: int) -> None:
-    """Only a hint. The queue is in the database, and the sweeper finds what a lost message was about."""
+    wake(ASSESS_TASK, branch_id)
+
+
+def wake(task: str, row_id: int) -> None:
+    """Only a hint. The work is in the database, and a sweeper finds what a lost message was about."""
     try:
-        current_app.send_task(ASSESS_TASK, args=[branch_id], retry=False, ignore_result=True)
+        current_app.send_task(task, args=[row_id], retry=False, ignore_result=True)
     except OperationalError as error:
-        logger.warning("The broker cannot be reached, so the assessment waits for the sweeper: %s", error)
+        logger.warning("The broker cannot be reached, so %s waits for its sweeper: %s", task, error)

@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 
 from planning.branches.access import Right, require
 from planning.orders.services.placing import record_outside_purchase
-from restock.web.orders.forms import Day, Fee, KeyedForm, all_valid, form_page, posted, refusals_on
+from restock.web.forms import Day, Fee, KeyedForm, all_valid, form_page, posted, refusals_on
 from restock.web.orders.items import GoodsForm, Range, Rows
 from restock.web.orders.lookups import ask_for_supplier, chosen_supplier
 from restock.web.request import BranchRequest

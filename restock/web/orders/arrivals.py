@@ -13,7 +13,8 @@ from planning.orders.goods import Goods
 from planning.orders.models import OrderLine, PurchaseOrder
 from planning.orders.services.amending import ToCome
 from planning.orders.services.receiving import Arrival
-from restock.web.orders.forms import Day, Figure, KeyedForm, OrderForm, check_year, refusals_on
+from restock.web.forms import Day, Figure, KeyedForm, check_year, refusals_on
+from restock.web.orders.forms import OrderForm
 from restock.web.orders.items import GoodsForm, Range
 
 ZERO = Decimal(0)

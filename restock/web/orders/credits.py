@@ -10,7 +10,7 @@ from planning.branches.wording import money
 from planning.orders.models import Credit, ReceiptLine
 from planning.orders.selectors import open_credits, returnable
 from planning.orders.services.credits import return_goods, settle_credit
-from restock.web.orders.forms import Figure, KeyedForm, form_page, posted, refusals_on
+from restock.web.forms import Figure, KeyedForm, form_page, posted, refusals_on
 from restock.web.request import BranchRequest
 
 

@@ -1,72 +1,9 @@
-"""What the forms about orders share."""
-
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from datetime import date
-from decimal import Decimal
-from http import HTTPStatus
-from typing import Any
-from uuid import uuid4
+"""A form about one order."""
 
 from django import forms
-from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
-from django.http import HttpResponse, QueryDict
-from django.shortcuts import render
+from django.http import QueryDict
 
-from planning.branches.errors import ConflictError, RefusedError
-from planning.branches.fields import LARGEST
-from planning.branches.wording import plain
 from planning.orders.models import PurchaseOrder
-from restock.web.request import BranchRequest
-
-YEARS = range(2000, 2100)
-
-
-class Figure(forms.DecimalField):
-    """Typed as text, since a number box sends nothing at all for what it cannot read."""
-
-    def __init__(self, label: str, *, places: int = 6, placeholder: str = "", **options: Any) -> None:
-        widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off", "placeholder": placeholder})
-        super().__init__(label=label, min_value=0, max_value=LARGEST, decimal_places=places, widget=widget, **options)
-
-    def prepare_value(self, value: object) -> object:
-        if not isinstance(value, Decimal):
-            return value
-        return f"{value:.2f}" if self.decimal_places == 2 else plain(value)
-
-    def to_python(self, value: Any) -> Any:
-        """Some phones have only a comma for decimals."""
-        text = str(value or "").strip()
-        if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
-            raise ValidationError(f"Is that {text.replace(',', '')} or {text.replace(',', '.')}? Type one of those.")
-        return super().to_python(text.replace(",", "."))
-
-
-class Fee(Figure):
-    """Left empty, there is none."""
-
-    def __init__(self, label: str) -> None:
-        super().__init__(label, places=2, required=False, placeholder="none")
-
-    def clean(self, value: Any) -> Decimal:
-        return super().clean(value) or Decimal(0)
-
-
-def check_year(day: date) -> None:
-    if day.year not in YEARS:
-        raise ValidationError(f"Check the year: it reads {day.year}.")
-
-
-class Day(forms.DateField):
-    default_validators = [check_year]
-    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
-
-
-class KeyedForm(forms.Form):
-    """Sending it twice records it once."""
-
-    key = forms.CharField(widget=forms.HiddenInput, initial=lambda: uuid4().hex, max_length=64)
 
 
 class OrderForm(forms.Form):
@@ -85,28 +22,3 @@ class OrderForm(forms.Form):
     @property
     def is_overtaken(self) -> bool:
         return self.is_bound and self.stamp != self.order.stamp
-
-
-def posted(request: BranchRequest) -> QueryDict | None:
-    return request.POST if request.method == "POST" else None
-
-
-def all_valid(parts: Sequence[forms.Form]) -> bool:
-    return not [part for part in parts if not part.is_valid()]
-
-
-@contextmanager
-def refusals_on(form: forms.Form) -> Iterator[None]:
-    """A service's refusal goes on the form, so that nothing typed is lost."""
-    try:
-        yield
-    except RefusedError as error:
-        form.add_error(None, ValidationError(str(error), code="conflict" if isinstance(error, ConflictError) else None))
-
-
-def form_page(request: BranchRequest, template: str, form: forms.Form, **context: object) -> HttpResponse:
-    """A form that was sent is shown again only when it was not saved."""
-    status = HTTPStatus.UNPROCESSABLE_ENTITY if form.is_bound else HTTPStatus.OK
-    if form.has_error(NON_FIELD_ERRORS, "conflict"):
-        status = HTTPStatus.CONFLICT
-    return render(request, template, {"form": form, **context}, status=status)

@@ -15,7 +15,7 @@ from django.utils.safestring import SafeString
 from planning.branches.wording import amount, money
 from planning.catalogue.models import Ingredient, Offer, Supplier
 from planning.orders.goods import Goods
-from restock.web.orders.forms import Figure, refusals_on
+from restock.web.forms import Figure, refusals_on
 
 
 class Range:

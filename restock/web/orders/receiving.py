@@ -12,8 +12,8 @@ from planning.catalogue.models import Supplier
 from planning.orders.models import COMMITTED, Credit, PurchaseOrder
 from planning.orders.selectors import changed_offers, orders_due, returnable
 from planning.orders.services.receiving import receive_delivery
+from restock.web.forms import all_valid, form_page, posted, refusals_on
 from restock.web.orders.arrivals import ArrivalForm, DeliveryForm, OrderDeliveryForm, line_forms
-from restock.web.orders.forms import all_valid, form_page, posted, refusals_on
 from restock.web.orders.items import Range, Rows
 from restock.web.orders.lookups import ask_for_supplier, chosen_supplier, find_order
 from restock.web.request import BranchRequest

@@ -11,7 +11,7 @@ from planning.branches.access import Right, require
 from planning.branches.models import DAY
 from planning.orders.models import COMMITTED
 from planning.orders.services.standing import start_standing_order, stop_standing_order
-from restock.web.orders.forms import Day, Fee, Figure, all_valid, form_page, posted, refusals_on
+from restock.web.forms import Day, Fee, Figure, all_valid, form_page, posted, refusals_on
 from restock.web.orders.items import Range
 from restock.web.orders.lookups import ask_for_supplier, chosen_supplier
 from restock.web.request import BranchRequest

@@ -16,7 +16,7 @@ from planning.ledger.models import Fact, Kind
 from planning.ledger.services.occasions import record_booking, record_event, record_promotion
 from planning.ledger.services.retractions import retract
 from planning.ledger.services.sales import record_closed_day
-from restock.web.orders.forms import Day, Figure, KeyedForm, form_page, posted, refusals_on
+from restock.web.forms import Day, Figure, KeyedForm, form_page, posted, refusals_on
 from restock.web.request import BranchRequest
 
 

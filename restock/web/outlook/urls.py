@@ -1,6 +1,6 @@
 from django.urls import path
 
-from restock.web.outlook import forecast, occasions
+from restock.web.outlook import backtest, forecast, occasions
 
 urlpatterns = [
     path("forecast/", forecast.overview, name="forecast"),
@@ -8,4 +8,6 @@ urlpatterns = [
     path("forecast/dishes/<int:pk>/", forecast.dish, name="forecast-dish"),
     path("forecast/add/<slug:kind>/", occasions.add, name="occasion-add"),
     path("forecast/occasions/<int:pk>/call-off/", occasions.call_off, name="occasion-call-off"),
+    path("backtest/", backtest.page, name="backtest"),
+    path("backtest/progress/", backtest.progress, name="backtest-progress"),
 ]

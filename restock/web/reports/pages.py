@@ -15,7 +15,7 @@ from planning.branches.errors import RefusedError
 from planning.branches.models import DAY, Branch
 from planning.reports import money, stock
 from planning.reports.table import Bars, Period, Report
-from restock.web.orders.forms import Day
+from restock.web.forms import Day
 from restock.web.reports.cells import filed, shown
 from restock.web.request import BranchRequest
 
