@@ -31,6 +31,7 @@ INSTALLED_APPS = [
     "planning.counting",
     "planning.orders",
     "planning.plans",
+    "planning.proposals",
     "planning.backtests",
     "planning.imports",
     "planning.demo",

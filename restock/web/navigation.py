@@ -37,6 +37,8 @@ MORE = [
     Entry("Forecast", "forecast", "chart", "What will sell, and promotions, events and bookings"),
     Entry("Menu", "menu", "dish", "Recipes, preps, portion costs and how each item is bought"),
     Entry("Reports", "reports", "money", "Usage, waste, food cost, prices, purchases and stock value"),
+    Entry("Proposals", "proposals", "bell", "Changes that wait for a decision, and standing approvals"),
+    Entry("Agents", "console", "key", "Connect your own AI agent, and try its tools"),
     Entry("Backtest", "backtest", "history", "Replay your own sales against par levels"),
     Entry("Import", "imports", "upload", "Load sales, counts and the catalogue from files", Right.MANAGE),
     Entry("Records", "admin:index", "book", "Counts, sales, the catalogue and the audit trail"),

@@ -1,0 +1,1 @@
+"""The tools in the page: WebMCP and the console."""

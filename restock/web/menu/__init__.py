@@ -1,0 +1,1 @@
+"""Dishes, preps and ingredients, and the checklist that leads to a first order."""

@@ -1,0 +1,1 @@
+"""Costed changes that wait for a manager, and standing approvals."""
