@@ -13,11 +13,12 @@ MONEY = re.compile(rf"^([-(]?) ?{CURRENCY} ?| ?{CURRENCY}(?=[-)]?$)")
 PIECES = re.compile(r"^[x×] ?| ?(?:[x×]|pcs?|ea|each|stk|st|portions?)\.?$", re.IGNORECASE)
 SIGNED = re.compile(r"-\s?(.+)|\((.+)\)|(.+)-")
 # Whole numbers may be grouped in threes, or in lakhs.
-SPELLINGS: dict[DecimalMark, re.Pattern[str]] = {
+MARKS: dict[DecimalMark, tuple[str, str]] = {"point": (".", ","), "comma": (",", ".")}
+SPELLINGS = {
     mark: re.compile(
         rf"(\d*|[1-9]\d{{0,2}}(?:[{group} '’]\d{{2,3}})*[{group} '’]\d{{3}})(?:[{point}](\d*))?([eE][-+]?\d\d?)?"
     )
-    for mark, point, group in (("point", ".", ","), ("comma", ",", "."))
+    for mark, (point, group) in MARKS.items()
 }
 FIGURE = re.compile(r"\d+(?:[.,]\d+)+")
 

@@ -85,7 +85,9 @@ class Days:
         usual = min(
             (found[-1] + (day - other) for other, found in times.items() if found and other != day), default=closes
         )
-        return (usual - timedelta(minutes=1)).date() > last.date() or _is_silence(usual - last, times[day])
+        # An export by calendar date also stops at midnight, however late the kitchen trades.
+        cut_at_midnight = min(usual - timedelta(minutes=1), last + LONG_SILENCE).date() > last.date()
+        return cut_at_midnight or _is_silence(usual - last, times[day])
 
 
 def _is_silence(gap: timedelta, times: list[datetime]) -> bool:
