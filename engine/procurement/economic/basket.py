@@ -42,7 +42,7 @@ class Basket:
                 )
 
     def pad(self, minimum: float, keepable: Floats) -> bool:
-        """Reach `minimum`: with what will be used in time if possible, and with what keeps longest. False if it can't."""
+        """Reach `minimum`: with what will be used in time, then with what keeps longest. False if it cannot."""
         price = self._options.price[self._option]
         order = np.lexsort((self._options.premium[self._option] / (price + 1e-9), -self._larder.life[self._item]))
         for in_time in (True, False):

@@ -36,7 +36,7 @@ class Chooser:
         return float(self._candidates.cost[rows].sum() + self._fees @ delivered)
 
     def best(self, cost: Floats, *, minimums: Flags, limits: bool) -> Choice:
-        """The least `cost` plus fees. It obeys the `minimums` of those slots, and the budget and storage if `limits`."""
+        """The least `cost` plus fees. It obeys those slots' `minimums`, and the budget and storage if `limits`."""
         rows = self._undominated(cost, minimums, limits)
         candidates, slots = self._candidates, self._market.slots
         item, option = candidates.item[rows], candidates.table[candidates.item[rows]]
@@ -114,7 +114,7 @@ class Chooser:
     def _undominated(self, cost: Floats, minimums: Flags, limits: bool) -> Ints:
         """Leave out each row that a cheaper one of its ingredient can stand in for. Sorted by ingredient."""
         candidates, options = self._candidates, self._market.options
-        order, rank = cheapest_first(candidates.item, cost)
+        order, _ = cheapest_first(candidates.item, cost)
         firm = np.flatnonzero(self._market.slots.firm)
         in_slot = options.slot[candidates.table][:, :, None] == firm
         packs, price = candidates.packs[order], options.price[candidates.table]

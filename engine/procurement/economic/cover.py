@@ -64,6 +64,8 @@ class Cover:
             over = surprise[length:] - surprise[:-length]
             self._variance[length, : len(over)] = np.einsum("tip,tip->ti", over, over) / over.shape[2]
         self._daily_mean, self._daily_variance = demand.mean.mean(axis=0), self._variance[1, :-1].mean(axis=0)
+        self.most_days = np.minimum(self.life, demand.larder.days_that_fit(self._daily_mean))
+        """The longest that one delivery can last."""
 
     def stretch(self, item: Ints, day: Ints, length: Ints, blind: Ints | int = 0) -> Stretch:
         """`length` days from `day`, as seen `blind` days before. Past the window, trade goes on at its average."""

@@ -1,5 +1,7 @@
 """The firm lines under one schedule: gather candidates, choose, and look more closely round the choice."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from engine.procurement.economic.arrays import Floats
@@ -33,17 +35,14 @@ class FirmSearch:
             return self.choose()
         return choice
 
-    def choose(self, standing: Floats | None = None, change_cost: float = 0.0) -> Choice:
+    def choose(self, bias: Callable[[], Floats | float] = lambda: 0.0) -> Choice:
         """A constraint enters the model, with candidates that can meet it, only once a choice has broken it.
 
-        Each line that differs from `standing`, a plan as packs of each option, costs `change_cost`.
+        `bias` gives what to add to the cost of each of the candidates so far.
         """
         candidates, chooser = self.candidates, self.chooser
         while True:
-            cost = candidates.cost
-            if standing is not None:
-                cost = cost + change_cost * candidates.changes(standing)
-            choice = chooser.best(cost, minimums=self._minimums, limits=self._limits)
+            choice = chooser.best(candidates.cost + bias(), minimums=self._minimums, limits=self._limits)
             if choice.status is not Status.COMPLETE:
                 return choice
             under = chooser.under_minimum(choice.rows) & ~self._minimums

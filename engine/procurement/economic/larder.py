@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from engine.procurement.economic.arrays import Floats, Ints
+from engine.procurement.economic.arrays import ROUNDING, TINY, Floats, Ints
 from engine.procurement.economic.market import Market
 from engine.procurement.economic.shelf import Shelf
 from engine.procurement.problem import Problem
@@ -73,6 +73,13 @@ class Larder:
             stored[day] = shelf.held
             short[day], wasted[day] = shelf.serve(day, wanted[day])
         return Projection(stored, short, wasted)
+
+    def days_that_fit(self, daily: Floats) -> Ints:
+        """By ingredient, how many days of everything in its store fit there together. At least one."""
+        days = np.floor(self.capacity / (self.space @ daily + TINY) + ROUNDING)
+        return np.asarray(
+            np.where(self.space > 0, days[:, None], np.inf).min(axis=0, initial=len(self.expected)).clip(1), int
+        )
 
     def room(self, arrivals: Floats) -> Floats:
         """(day, storage limit): what is free after each day's deliveries. Below zero, it is over-full."""

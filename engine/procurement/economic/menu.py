@@ -29,6 +29,8 @@ class Demand:
     """What is lost for each unit that is short."""
     tolerated: Floats
     """The highest chance of being short on a day that the service levels allow; 1 with none."""
+    rationed: bool
+    """A shortage costs more the deeper it goes, so that scarce cash is spread evenly over a dish's ingredients."""
 
     @cached_property
     def mean(self) -> Floats:
@@ -121,7 +123,7 @@ class Menu:
         kept = paths.mean(axis=2)
         expected = self.larder.expected * np.where(ruled_out > 0, kept / (kept + ruled_out + TINY), 1).T
         by_day = np.ascontiguousarray(paths.transpose(1, 0, 2))
-        return Demand(self.larder, by_day, expected, SCALE * earned / np.where(used > 0, used, 1), tolerated)
+        return Demand(self.larder, by_day, expected, SCALE * earned / np.where(used > 0, used, 1), tolerated, rationed)
 
 
 SCALE = 1.0

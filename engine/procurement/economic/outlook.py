@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.procurement.economic.arrays import Floats, Ints, running_total, whole_packs
+from engine.procurement.economic.arrays import Flags, Floats, Ints, running_total, whole_packs
 from engine.procurement.economic.basket import Basket
 from engine.procurement.economic.menu import Demand
 from engine.procurement.economic.recourse import Recourse, next_day_with
@@ -66,8 +66,12 @@ class Outlook:
         """
         market, recourse = self._market, self._recourse
         options, got = market.options, np.zeros(len(self._items))
-        wanted = np.isfinite(recourse.trigger[day]) | (recourse.trigger[day] > 0)
+        wanted = recourse.trigger[day] > 0
         own_slot = np.where(recourse.regular[day] & wanted, options.slot[recourse.option[day]], NONE)
+        option = recourse.option[day]
+        spoiled = np.maximum(options.least[option] * options.size[option] - keepable, 0) * self._spoils(day)
+        pays = (needed * self._demand.margin >= spoiled * market.value) | (self._demand.tolerated < 1)
+        own_slot, urgent = np.where(pays, own_slot, NONE), urgent * pays
         safe = needed + np.maximum(recourse.safety[day], 0) * recourse.regular[day]
         delivered = {}
         for slot in slots[recourse.scheduled[slots]].tolist():
@@ -86,6 +90,10 @@ class Outlook:
                 got += basket.put_into(packs)
         return got
 
+    def _spoils(self, day: int) -> Flags:
+        """By ingredient: whether what arrives on `day` goes out of date within the window."""
+        return self._larder.life + day <= len(self._wanted)
+
     def _basket(self, slot: int, day: int, packs: Floats) -> Basket:
         room = np.zeros(0)
         if len(self._larder.capacity):
@@ -101,8 +109,7 @@ class Outlook:
         reached = basket.pad(slots.minimum[slot], keepable)
         if slots.forced[slot] or saved[demand.tolerated < 1].any():
             return reached
-        spoils = self._larder.life + slots.day[slot] <= len(self._wanted)
-        wasted = np.maximum(basket.quantities - np.maximum(keepable, 0), 0) * spoils
+        wasted = np.maximum(basket.quantities - np.maximum(keepable, 0), 0) * self._spoils(slots.day[slot])
         return reached and saved @ demand.margin > slots.fee[slot] + basket.premium + wasted @ self._market.value
 
     def _rescue_cost(self, slot: int, needed: Floats, joins: bool) -> float:

@@ -43,7 +43,7 @@ class Recourse:
         planned, fallback = sources.regular(scheduled & ~slots.firm), sources.fallback(~slots.firm)
         regular = planned != NONE
         option = np.where(regular, planned, fallback)
-        to_next = np.minimum(next_day_with(sources.regular(scheduled) != NONE) - day, cover.life)
+        to_next = np.minimum(next_day_with(sources.regular(scheduled) != NONE) - day, cover.most_days)
         length = np.where(regular, routes.length[:, 0], np.minimum(to_next, cover.longest))
         blind = np.append(slots.blind_days[options.slot], 0)[option]
         last_resort = sources.rescue(fallback[day + length - 1, item])

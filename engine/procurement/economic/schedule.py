@@ -5,6 +5,7 @@ opens, closes and moves slots, one supplier at a time.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -39,7 +40,7 @@ class Scheduler:
         self._slot_of = np.append(options.slot, len(self._slots))
         self._price = np.append(options.price / options.size, 0)
         days, lengths = np.arange(cover.days)[:, None, None], np.arange(1, cover.longest + 1)[:, None]
-        day, length, item = np.nonzero((days + lengths <= cover.days) & (lengths <= cover.life))
+        day, length, item = np.nonzero((days + lengths <= cover.days) & (lengths <= cover.most_days))
         fallback = sources.fallback(np.ones(len(self._slots), bool))
         self._risk = np.full((cover.days, cover.longest, len(self._items)), NEVER, np.float32)
         rescue = sources.rescue(fallback[day + length, item])
@@ -47,6 +48,7 @@ class Scheduler:
         need = demand.uncovered.mean(axis=2)
         before = running_total(need)
         self._need = before[np.minimum(days + lengths, cover.days)[:, :, 0]] - before[:-1, None]
+        self._need = self._need.astype(np.float32)
         rescue = sources.rescue(fallback)
         rescued = rescue.fee * ((demand.uncovered > 0).mean(axis=2) + (fallback == NONE)) + rescue.premium * need
         rescued += self._risk[:, 0] * (demand.uncovered > 0).mean(axis=2)
@@ -54,6 +56,10 @@ class Scheduler:
         self._sold = {
             int(supplier): np.unique(options.item[self._slots.supplier[options.slot] == supplier])
             for supplier in np.unique(self._slots.supplier[options.slot])
+        }
+        self._rivals = {
+            supplier: np.isin(self._slots.supplier, self._slots.supplier[options.slot[np.isin(options.item, sold)]])
+            for supplier, sold in self._sold.items()
         }
 
     def best(self) -> Flags:
@@ -84,20 +90,24 @@ class Scheduler:
         days, longest = self._risk.shape[:2]
         option = np.full((days, len(schedules), len(items)), NONE)
         is_open = np.column_stack([schedules, np.zeros(len(schedules), bool)])
-        for ranked in self._sources.ranked[::-1, :, items]:
-            option = np.where(is_open[:, self._slot_of[ranked]].transpose(1, 0, 2), ranked[:, None], option)
+        # `take` keeps the ingredients innermost in memory, which indexing would not.
+        for ranked in self._sources.ranked.take(items, axis=2)[::-1]:
+            np.copyto(option, ranked[:, None], where=is_open.take(self._slot_of[ranked], axis=1).transpose(1, 0, 2))
         premium = self._sources.premium[option].astype(np.float32)
-        lump, risk, need = self._sources.lump[option], self._risk[:, :, items], self._need[:, :, items]
-        without = self._going_without[:, items]
+        lump = self._sources.lump[option].astype(np.float32)
+        risk, need, without = (table.take(items, axis=-1) for table in (self._risk, self._need, self._going_without))
         onward = np.zeros((days + 1, *option.shape[1:]), np.float32)
         length, orders = np.empty(option.shape, int), np.empty(option.shape, bool)
+        # Finds the first least arc several times sooner than `argmin` along a short axis.
+        countdown = np.arange(longest, dtype=np.int8)[::-1, None, None]
         for day in reversed(range(days)):
             reach = min(longest, days - day)
             arcs = premium[day] * need[day, :reach, None]
             arcs += risk[day, :reach, None]
             arcs += onward[day + 1 : day + 1 + reach]
-            length[day] = arcs.argmin(axis=0) + 1
-            ordering, waiting = arcs.min(axis=0) + lump[day], without[day] + onward[day + 1]
+            least = arcs.min(axis=0)
+            length[day] = reach - ((arcs == least) * countdown[-reach:]).max(axis=0)
+            ordering, waiting = least + lump[day], without[day] + onward[day + 1]
             orders[day], onward[day] = ordering < waiting, np.minimum(ordering, waiting)
         covered_until = np.zeros(option.shape[1:], int)
         for day in range(days):
@@ -114,16 +124,21 @@ class Scheduler:
         return np.asarray((((goods > 0) | self._slots.forced) * (self._slots.fee + padded)).sum(axis=1))
 
     def _moves(self, scheduled: Flags, supplier: int, movable: Flags) -> Flags:
-        """The schedule itself, then with one of the supplier's slots switched, then with one traded for another."""
+        """The schedule itself, then with a slot of the supplier's switched, traded for another, or two made one."""
         slots = self._slots
         own = np.flatnonzero(movable & (slots.supplier == supplier))
-        rivals = [other for other, sold in self._sold.items() if np.isin(sold, self._sold[supplier]).any()]
-        apart = np.abs(slots.day - slots.day[own, None])
-        near = np.where(
-            slots.supplier == supplier, apart <= FURTHEST_MOVE, (apart == 0) & np.isin(slots.supplier, rivals)
-        )
-        closes, opens = np.nonzero(near & scheduled[own, None] & movable & ~scheduled)
-        trials = np.tile(scheduled, (1 + len(own) + len(opens), 1))
-        trials[np.arange(1, len(trials)), np.concatenate([own, own[closes]])] ^= True
-        trials[np.arange(1 + len(own), len(trials)), opens] = True
+        used, spare = own[scheduled[own]], movable & ~scheduled
+        apart = np.abs(slots.day - slots.day[used, None])
+        near = np.where(slots.supplier == supplier, apart <= FURTHEST_MOVE, (apart == 0) & self._rivals[supplier])
+        switches = [[], *own[:, None].tolist()]
+        switches += [[used[closes], opens] for closes, opens in np.argwhere(near & spare)]
+        switches += [
+            [first, second, between]
+            for first, second in pairwise(used)
+            for between in range(first + 1, second)
+            if spare[between]
+        ]
+        trials = np.tile(scheduled, (len(switches), 1))
+        for trial, switched in zip(trials, switches, strict=True):
+            trial[switched] ^= True
         return trials

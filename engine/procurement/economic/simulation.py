@@ -80,8 +80,9 @@ class Simulation:
                 arriving = arriving + packs * size
             if arriving.any():
                 shelf.receive(day + life - 1, arriving)
-            missing, wasted = shelf.serve(day, self.demand.paths[day, items])
-            short += missing @ average
+            wanted = self.demand.paths[day, items]
+            missing, wasted = shelf.serve(day, wanted)
+            short += (missing * (1 + missing / (wanted + TINY)) if self.demand.rationed else missing) @ average
             spoiled += (wasted @ average) * (1 + HOLDING) + HOLDING * (shelf.held @ average)
             if (exposed := self._exposed[day, items]).any():
                 chance = (missing > 1e-4 * self.demand.mean[day, items, None]).mean(axis=1)
