@@ -1,12 +1,13 @@
 """Moving stock between branches. It is sent, then received, and keeps its cost and its date."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
 from agents.triggers import Trigger
 from planning.branches.access import Right
 from planning.branches.errors import ConflictError, RefusedError
-from planning.branches.fields import to_money
+from planning.branches.fields import to_money, to_quantity
 from planning.branches.models import Branch, User
 from planning.branches.revisions import acting
 from planning.branches.wording import amount, some_of
@@ -27,15 +28,19 @@ def send_transfer(
     key: str,
     note: str = "",
 ) -> Transfer:
-    """The lots that expire first go. No more can leave than the books hold."""
+    """The lots in date that expire first go first. No more can leave than the books hold."""
     with acting(actor, branch, Right.RECORD):
+        given = [Item(ingredient, quantity) for ingredient, quantity in quantities.items()]
+        wanted = {item.ingredient: rounded for item in given if (rounded := to_quantity(item.quantity))}
         if repeated := Transfer.objects.filter(sent__branch=branch, sent__key=key).first():
+            if (repeated.destination, _contents(repeated)) != (destination, wanted):
+                raise ConflictError(f"This was already sent with other figures ({repeated}). Start a new transfer.")
             return repeated
         if destination == branch:
             raise RefusedError("Choose another branch to send it to.")
-        items = list(_pick(branch, [Item(ingredient, quantity) for ingredient, quantity in quantities.items()]))
-        if not items:
-            raise RefusedError("Enter a quantity for at least one ingredient.")
+        if not wanted or min(wanted.values()) < 0:
+            raise RefusedError("Enter a quantity above zero for each ingredient that goes, and for at least one.")
+        items = list(_pick(branch, wanted))
         draft = Draft(kind=Kind.TRANSFER_OUT, key=key, items=items, note=note)
         summary = f"Sent to {destination}: {some_of(items)}"
         [fact] = append(branch, [draft], actor=actor, trigger=Trigger.CORRECTION, summary=summary)
@@ -48,6 +53,8 @@ def receive_transfer(
     """`arrived` is by the sent line's id, and a line left out came whole. What is missing is a transfer loss."""
     branch, lines = transfer.destination, list(transfer.sent.stock_lines.select_related("ingredient"))
     with acting(actor, branch, Right.RECORD):
+        if set(arrived or ()) - {line.pk for line in lines}:
+            raise RefusedError("One of those lines is not part of this transfer.")
         items = [_arrived(line, (arrived or {}).get(line.pk, line.quantity)) for line in lines]
         draft = Draft(kind=Kind.TRANSFER_IN, key=f"transfer/{transfer.pk}", items=[i for i in items if i.quantity])
         if earlier := TransferArrival.objects.filter(transfer=transfer).first():
@@ -60,14 +67,21 @@ def receive_transfer(
         return TransferArrival.objects.create(transfer=transfer, received=fact, loss=loss)
 
 
-def _pick(branch: Branch, wanted: list[Item]) -> Iterator[Item]:
+def _contents(transfer: Transfer) -> dict[Ingredient, Decimal]:
+    totals: dict[Ingredient, Decimal] = defaultdict(Decimal)
+    for line in transfer.sent.stock_lines.select_related("ingredient"):
+        totals[line.ingredient] += line.quantity
+    return totals
+
+
+def _pick(branch: Branch, wanted: Mapping[Ingredient, Decimal]) -> Iterator[Item]:
     stock, costs = stock_of(branch), Costs.load()
-    for item in wanted:
-        ingredient, holding = item.ingredient, stock[item.ingredient.pk].holding
-        if not 0 <= item.quantity <= max(ZERO, holding.total):
+    for ingredient, quantity in wanted.items():
+        holding = stock[ingredient.pk].holding
+        if quantity > holding.total:
             held = amount(max(ZERO, holding.total), ingredient.unit)
             raise RefusedError(f"Only {held} of {ingredient} is on the books. If there is more, count it first.")
-        for lot in holding.use(item.quantity, branch.today()):
+        for lot in holding.use(quantity, branch.today()):
             unit_cost = costs.of_unit(ingredient.pk) if lot.unit_cost is None else lot.unit_cost
             cost = None if unit_cost is None else to_money(unit_cost * lot.quantity)
             yield Item(ingredient, lot.quantity, lot.use_by, cost, lot.date_estimated)

@@ -1,3 +1,26 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from restock.web.stock import batches, counting, entries, item, overview, sold_out, transfers, waste
+
+urlpatterns = [
+    path("stock/", overview.stock, name="stock"),
+    path("stock/items/<int:pk>/", item.item, name="stock-item"),
+    path("stock/count/", counting.sheet, name="count"),
+    path("stock/count/worker.js", counting.offline_worker, name="count-worker"),
+    path("stock/count/sync/", counting.sync, name="count-sync"),
+    path("stock/count/units/<int:pk>/", counting.define_unit, name="count-unit"),
+    path("stock/count/finish/", counting.finish, name="count-finish"),
+    path("stock/count/print/", counting.printable, name="count-print"),
+    path("stock/counts/<int:pk>/", counting.findings, name="stocktake"),
+    path("stock/waste/", waste.choose, name="waste"),
+    path("stock/waste/<int:pk>/", waste.record, name="waste-item"),
+    path("stock/waste/<int:pk>/past-date/", waste.discard, name="waste-past-date"),
+    path("stock/sold-out/", sold_out.dishes, name="sold-out"),
+    path("stock/sold-out/<int:pk>/", sold_out.mark, name="sold-out-dish"),
+    path("stock/batches/", batches.preps, name="batches"),
+    path("stock/batches/<int:pk>/", batches.record, name="batch"),
+    path("stock/entries/<int:pk>/undo/", entries.undo, name="stock-undo"),
+    path("stock/transfers/", transfers.transfers, name="transfers"),
+    path("stock/transfers/new/", transfers.send, name="transfer-send"),
+    path("stock/transfers/<int:pk>/", transfers.transfer, name="transfer"),
+]

@@ -1,0 +1,1 @@
+"""The count sheet: figures that have been typed, and the counts that they become in the ledger."""

@@ -1,0 +1,119 @@
+"""Putting figures on the sheet, and finishing the count."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, timedelta
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from planning.branches.access import Right
+from planning.branches.errors import RefusedError
+from planning.branches.models import Branch, User
+from planning.branches.revisions import acting
+from planning.catalogue.quantities import LONGEST
+from planning.counting.layout import stocked_ingredients
+from planning.counting.models import LONGEST_KEY, Figure, Stocktake
+from planning.counting.sheet import OLDEST, Sheet, Tally, figures_on_sheet
+from planning.counting.usual import usual_quantities
+from planning.ledger.journal import Item
+from planning.ledger.services.counts import record_counts
+
+Key = Annotated[str, Field(pattern=rf"^[\w-]{{1,{LONGEST_KEY}}}$")]
+
+
+class Typed(BaseModel):
+    """A figure as a phone sends it."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
+
+    key: Key
+    area: int | None
+    ingredient: int
+    text: str = Field(max_length=LONGEST, pattern=r"^[^\x00]*$")
+    age: float = Field(default=0, allow_inf_nan=False)
+    """Seconds since it was typed. A phone whose clock is wrong still knows this."""
+    replaces: tuple[Key, ...] = ()
+    """The figures for this place that its typist had seen."""
+    confirmed: bool = False
+    """It was queried as too large, and is right."""
+
+
+@dataclass
+class Intake:
+    """What became of each figure, by its key."""
+
+    saved: list[str] = field(default_factory=list)
+    clashed: list[str] = field(default_factory=list)
+    """The place has a different figure that the typist had not seen, and that one stays."""
+    unwanted: list[str] = field(default_factory=list)
+    """Its ingredient or its storage area is no longer counted."""
+
+
+def enter_figures(*, actor: User, branch: Branch, typed: Sequence[Typed]) -> Intake:
+    """Stock does not move until the count is finished. Sending a figure again changes nothing."""
+    # Read before waiting for the lock, and in UTC so that an age is subtracted rightly across a clock change.
+    now = branch.now().astimezone(UTC)
+    with acting(actor, branch, Right.RECORD):
+        ingredients, areas = stocked_ingredients(), {None, *branch.storage_areas.values_list("pk", flat=True)}
+        known = set(branch.figures.filter(key__in=[entry.key for entry in typed]).values_list("key", flat=True))
+        usual = usual_quantities(branch, {entry.ingredient for entry in typed} & ingredients.keys())
+        sheet, intake, added, replaced = figures_on_sheet(branch), Intake(), [], []
+        for entry in typed:
+            place = entry.area, entry.ingredient
+            there = sheet.get(place)
+            if entry.key in known:
+                intake.saved.append(entry.key)
+            elif entry.area not in areas or entry.ingredient not in ingredients:
+                intake.unwanted.append(entry.key)
+            elif there and there.key not in entry.replaces and there.text != entry.text:
+                intake.clashed.append(entry.key)
+            else:
+                figure = Figure(
+                    branch=branch,
+                    key=entry.key,
+                    area_id=entry.area,
+                    ingredient_id=entry.ingredient,
+                    text=entry.text,
+                    typed_at=now - timedelta(seconds=min(max(entry.age, 0), 2 * OLDEST.total_seconds())),
+                    author=actor,
+                    usual=None if entry.confirmed else usual.get(entry.ingredient),
+                    on_sheet=bool(entry.text),
+                )
+                if there:
+                    there.on_sheet = False
+                    replaced.append(there.key)
+                    if entry.confirmed and there.text == entry.text:
+                        figure.typed_at = there.typed_at
+                sheet[place] = figure
+                added.append(figure)
+                known.add(entry.key)
+                intake.saved.append(entry.key)
+        branch.figures.filter(key__in=replaced).update(on_sheet=False)
+        Figure.objects.bulk_create(added)
+        return intake
+
+
+def finish_count(*, actor: User, branch: Branch, key: str) -> Stocktake:
+    """Record each ingredient that is counted in all its places. The other figures stay on the sheet."""
+    with acting(actor, branch, Right.RECORD):
+        if repeated := branch.stocktakes.filter(key=key).first():
+            return repeated
+        sheet = Sheet(branch)
+        if not (ready := sheet.ready):
+            held = next((f"{tally.ingredient}: {tally.obstacle}" for tally in sheet.held_back), "")
+            raise RefusedError(f"Nothing is ready to record. {held or 'The sheet is empty, or was just finished.'}")
+        counts = [(Item(tally.ingredient, tally.total), tally.at, _workings(tally)) for tally in ready]
+        stocktake = branch.stocktakes.create(key=key, finished_at=branch.now(), finished_by=actor)
+        stocktake.facts.add(*record_counts(actor=actor, branch=branch, counts=counts, key=f"stocktake/{key}"))
+        recorded = branch.figures.filter(on_sheet=True, ingredient__in=[tally.ingredient for tally in ready])
+        recorded.update(on_sheet=False, stocktake=stocktake)
+        return stocktake
+
+
+def _workings(tally: Tally) -> str:
+    """Such as "Walk-in: 1 case, 3 blocks (Sam); Line: 400 g (Ana)"."""
+    return "; ".join(
+        f"{f'{section.name}: ' if section.area_id else ''}{reading.figure.text} ({reading.figure.author})"
+        for section, reading in tally.readings
+    )

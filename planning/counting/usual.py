@@ -1,0 +1,33 @@
+"""How much of an ingredient a branch usually has, to tell a slip of the thumb from a full shelf."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from decimal import Decimal
+from statistics import median_high
+
+from planning.branches.models import DAY, Branch
+from planning.ledger.models import Kind, StockLine
+
+PERIOD = 120 * DAY
+LATEST_FEW = 5
+KINDS = (Kind.COUNT, Kind.RECEIPT, Kind.BATCH, Kind.TRANSFER_IN)
+
+
+def usual_quantities(branch: Branch, ingredient_ids: Collection[int]) -> dict[int, Decimal]:
+    """The largest of its typical count, its typical arrival and its par level. With none of those it is left out."""
+    lines = StockLine.objects.filter(
+        fact__branch=branch,
+        fact__kind__in=KINDS,
+        fact__day__gte=branch.today() - PERIOD,
+        fact__retraction=None,
+        ingredient__in=ingredient_ids,
+        quantity__gt=0,
+    )
+    seen: dict[tuple[int, str], list[Decimal]] = defaultdict(list)
+    for pk, kind, quantity in lines.order_by("-fact__happened_at").values_list("ingredient", "fact__kind", "quantity"):
+        seen[pk, kind].append(quantity)
+    rules = branch.buying_rules.filter(ingredient__in=ingredient_ids)
+    usual = {rule.ingredient_id: level for rule in rules if (level := rule.maximum or rule.minimum)}
+    for (pk, _), quantities in seen.items():
+        usual[pk] = max(usual.get(pk, Decimal(0)), median_high(quantities[:LATEST_FEW]))
+    return usual

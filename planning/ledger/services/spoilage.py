@@ -1,0 +1,25 @@
+"""Throwing away what is past its date."""
+
+from planning.branches.access import Right
+from planning.branches.errors import ConflictError
+from planning.branches.models import Branch, User
+from planning.branches.revisions import acting
+from planning.catalogue.models import Ingredient
+from planning.ledger.journal import Item
+from planning.ledger.models import Fact, Kind
+from planning.ledger.services.stock import record_waste
+from planning.ledger.stock import stock_of
+
+PAST_ITS_DATE = "Past its date"
+
+
+def discard_past_date(*, actor: User, branch: Branch, ingredient: Ingredient, key: str) -> Fact:
+    """The lots are read under the lock, so two people who clear one fridge do not throw them away twice."""
+    with acting(actor, branch, Right.RECORD):
+        if repeated := branch.facts.filter(key=key, kind=Kind.WASTE, stock_lines__ingredient=ingredient).first():
+            return repeated
+        lots = [lot for lot in stock_of(branch)[ingredient.pk].lots if lot.use_by < branch.today()]
+        if not lots:
+            raise ConflictError(f"No {ingredient} is past its date now. Someone has thrown it away or counted it.")
+        items = [Item(ingredient, lot.quantity, lot.use_by, date_estimated=lot.date_estimated) for lot in lots]
+        return record_waste(actor=actor, branch=branch, items=items, key=key, note=PAST_ITS_DATE)

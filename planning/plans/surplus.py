@@ -1,0 +1,86 @@
+"""What other branches can spare of the things that a plan is about to pay extra for, or run out of."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from engine.projection import ZERO, Source, Supply, shortage
+from planning.branches.models import DAY, Branch
+from planning.catalogue.models import Basis, Ingredient
+from planning.ledger.stock import stock_of
+from planning.orders.selectors import commitments
+from planning.plans.models import PlanVersion
+from planning.plans.selectors import confirmation_of, newest_version, unsent_deliveries
+
+NEAR = 2 * DAY
+
+
+@dataclass(frozen=True)
+class Elsewhere:
+    """It tells a branch nothing about another but its name and what it can spare."""
+
+    ingredient: Ingredient
+    wanted: Decimal
+    by: date
+    pays_emergency_fee: bool
+    spare: list[tuple[str, Decimal]]
+    """Branch names and quantities, the most first."""
+
+
+def surplus_elsewhere(version: PlanVersion) -> list[Elsewhere]:
+    """For unsent lines that pay an emergency fee, and shortfalls up to the day after tomorrow. Soonest first."""
+    others = list(Branch.objects.exclude(pk=version.branch_id))
+    if not others:
+        return []
+    today = version.branch.today()
+    rushed = [
+        (line.ingredient_id, due.arrives, line.quantity)
+        for due in unsent_deliveries(version)
+        if due.emergency_fee
+        for line in due.lines.all()
+    ]
+    short = [(int(gap.ingredient), gap.day, gap.quantity) for gap in confirmation_of(version).candidate.shortfalls]
+    wants = sorted((day, pk, quantity) for pk, day, quantity in [*rushed, *short] if today <= day <= today + NEAR)
+    if not wants:
+        return []
+    first_days = {pk: day for day, pk, _ in reversed(wants)}
+    spare = {other.name: dict(_spare_at(other, first_days)) for other in others}
+    found = [
+        Elsewhere(
+            ingredient,
+            sum((quantity for _, wanted, quantity in wants if wanted == pk), ZERO),
+            first_days[pk],
+            any(wanted == pk for wanted, _, _ in rushed),
+            sorted(((name, held[pk]) for name, held in spare.items() if pk in held), key=lambda offer: -offer[1]),
+        )
+        for pk, ingredient in Ingredient.objects.in_bulk(first_days).items()
+    ]
+    return sorted((item for item in found if item.spare), key=lambda item: (item.by, item.ingredient.name))
+
+
+def _spare_at(branch: Branch, wanted_on: dict[int, date]) -> Iterator[tuple[int, Decimal]]:
+    """Stock that is in date when it is wanted, and that the branch's own plan could lose without going shorter.
+
+    A branch whose stock or need is unknown spares nothing, and none goes below its par level.
+    """
+    if not (version := newest_version(branch)):
+        return
+    outlook, stock = confirmation_of(version).candidate.explanation.stock, stock_of(branch)
+    pars = dict(branch.buying_rules.filter(basis=Basis.PAR).values_list("ingredient", "minimum"))
+    today, ordered = branch.today(), list(commitments(branch).filter(ingredient__in=wanted_on))
+    for pk, day in wanted_on.items():
+        ahead = [row for row in outlook.get(str(pk), ()) if row.day >= today]
+        if not ahead or stock[pk].quantity is None:
+            continue
+        start, need, life = ahead[0].day, [row.need for row in ahead], stock[pk].ingredient.shelf_life_days
+        lots = [Supply((lot.use_by - start).days, Source.ON_HAND, 0, lot.quantity) for lot in stock[pk].lots]
+        movable = [lot for lot in lots if lot.last >= (day - start).days]
+        staying = [lot for lot in lots if lot.last < (day - start).days] + [
+            Supply(first + life - 1, Source.COMMITTED, first, line.packs_to_come * line.pack_size)
+            for line in ordered
+            if line.ingredient_id == pk and (first := (line.due - start).days) >= 0
+        ]
+        relied_on = sum(shortage(staying, need), ZERO) - sum(shortage(staying + movable, need), ZERO)
+        if (spare := sum((lot.quantity for lot in movable), ZERO) - max(relied_on, pars.get(pk) or ZERO)) > 0:
+            yield pk, spare

@@ -1,0 +1,50 @@
+"""Recording a batch of a stocked prep."""
+
+from decimal import Decimal
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from planning.branches.access import Right, require
+from planning.catalogue.models import Ingredient
+from planning.catalogue.recipes import RecipeBook
+from planning.ledger.models import Kind
+from planning.ledger.services.batches import record_batch
+from restock.web.forms import Figure, KeyedForm, form_page, posted, refusals_on
+from restock.web.request import BranchRequest
+from restock.web.stock.entries import entered_today
+from restock.web.stock.forms import Quantity
+from restock.web.stock.shelves import holdings_of
+
+
+class BatchForm(KeyedForm):
+    batches = Figure("How many batches", initial=Decimal(1))
+
+
+def preps(request: BranchRequest) -> HttpResponse:
+    require(request.user, request.branch, Right.RECORD)
+    book = RecipeBook.load(prep__isnull=False)
+    context = {
+        "preps": [holding for pk, holding in holdings_of(request.branch).items() if book.is_prep(pk)],
+        "entries": entered_today(request.branch, Kind.BATCH),
+    }
+    return render(request, "stock/batches.html", context)
+
+
+def record(request: BranchRequest, pk: int) -> HttpResponse:
+    require(request.user, request.branch, Right.RECORD)
+    book = RecipeBook.load(prep__isnull=False)
+    recipe, takes = book.version(("prep", pk)), book.draws(("prep", pk))
+    prep = get_object_or_404(Ingredient.objects.filter(active=True, pk__in=[pk] if recipe.stocked else []))
+    form = BatchForm(posted(request))
+    form.fields["made"] = Quantity(
+        prep, label=f"What it came to, in {prep.unit}", help_text="Leave it empty if it came out as the recipe says."
+    )
+    if form.is_valid():
+        with refusals_on(form):
+            fact = record_batch(actor=request.user, branch=request.branch, prep=prep, **form.cleaned_data)
+            messages.success(request, f"In stock: {fact.stock_lines.get(ingredient=prep)}.")
+            return redirect("batches")
+    ingredients = [(item, takes[item.pk]) for item in Ingredient.objects.filter(pk__in=takes)]
+    return form_page(request, "stock/batch.html", form, prep=prep, makes=recipe.makes, ingredients=ingredients)

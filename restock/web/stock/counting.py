@@ -1,0 +1,141 @@
+"""The count sheet. static/js/counting.js keeps what is typed on the phone, and exchanges it with `sync`."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.staticfiles import finders
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+from pydantic import TypeAdapter, ValidationError
+
+from planning.branches.access import Right, require
+from planning.branches.errors import RefusedError
+from planning.branches.models import Branch
+from planning.branches.wording import amount, plain, short_day
+from planning.catalogue.models import Ingredient
+from planning.catalogue.services import save_kitchen_unit
+from planning.counting.measures import measures_of
+from planning.counting.services import Intake, Typed, enter_figures, finish_count
+from planning.counting.sheet import Reading, Sheet, Tally, lately_recorded
+from planning.counting.variances import findings_of
+from restock.web.forms import Figure
+from restock.web.request import BranchRequest
+from restock.web.stock.forms import posted_key
+
+TYPED = TypeAdapter(list[Typed])
+
+
+class UnitForm(forms.Form):
+    name = forms.CharField()
+    quantity = Figure("Size")
+
+
+def sheet(request: BranchRequest) -> HttpResponse:
+    require(request.user, request.branch, Right.RECORD)
+    current = Sheet(request.branch)
+    measures = {
+        item.pk: [(name, plain(size)) for name, size in measures_of(item).items()]
+        for section in current.sections
+        for item in section.ingredients
+    }
+    context = {"sections": current.sections, "opening": {"measures": measures, **_state(request.branch, current)}}
+    return render(request, "stock/sheet.html", context)
+
+
+def printable(request: BranchRequest) -> HttpResponse:
+    sections = [
+        (section, [(item, measures_of(item)) for item in section.ingredients])
+        for section in Sheet(request.branch).sections
+    ]
+    return render(request, "stock/printable.html", {"sections": sections})
+
+
+@require_POST
+def sync(request: BranchRequest) -> HttpResponse:
+    """Takes a list of figures, which may be empty, and answers with the whole sheet."""
+    try:
+        typed = TYPED.validate_json(request.body)
+    except ValidationError as error:
+        raise RefusedError(f"The figures could not be read: {error.errors()[0]['msg']}. Reload the page.") from error
+    intake = enter_figures(actor=request.user, branch=request.branch, typed=typed) if typed else Intake()
+    return JsonResponse(asdict(intake) | _state(request.branch, Sheet(request.branch)))
+
+
+@require_POST
+def define_unit(request: BranchRequest, pk: int) -> HttpResponse:
+    ingredient, form = get_object_or_404(Ingredient, pk=pk), UnitForm(request.POST)
+    if not form.is_valid() or not form.cleaned_data["quantity"]:
+        raise RefusedError(f"Say how many {ingredient.unit} that is, as a number above zero such as 2.5.")
+    save_kitchen_unit(
+        actor=request.user, branch=request.branch, ingredient=ingredient, unit=ingredient.unit, **form.cleaned_data
+    )
+    return HttpResponse(status=204)
+
+
+@require_POST
+def finish(request: BranchRequest) -> HttpResponse:
+    try:
+        stocktake = finish_count(actor=request.user, branch=request.branch, key=posted_key(request))
+    except RefusedError as error:
+        messages.warning(request, str(error))
+        return redirect("count")
+    return redirect("stocktake", stocktake.pk)
+
+
+def findings(request: BranchRequest, pk: int) -> HttpResponse:
+    stocktake = get_object_or_404(request.branch.stocktakes, pk=pk)
+    latest = not request.branch.stocktakes.filter(pk__gt=pk).exists()
+    context = {
+        "stocktake": stocktake,
+        "findings": findings_of(stocktake),
+        "held_back": Sheet(request.branch).held_back if latest else [],
+        "earlier": request.branch.stocktakes.filter(pk__lt=pk).order_by("id").last(),
+    }
+    return render(request, "stock/findings.html", context)
+
+
+@login_not_required
+@never_cache
+def offline_worker(request: HttpRequest) -> HttpResponse:
+    """A service worker controls only the pages under its own address, so this one cannot be served from /static/."""
+    return HttpResponse(Path(str(finders.find("js/counting-worker.js"))).read_bytes(), content_type="text/javascript")
+
+
+def _state(branch: Branch, current: Sheet) -> dict[str, object]:
+    figures = {
+        f"{section.area_id or 0}-{tally.ingredient.pk}": _figure(branch, tally, reading)
+        for tally in current.tallies
+        for section, reading in tally.readings
+    }
+    recorded = {
+        f"{area_id or 0}-{pk}": f"Recorded: {figure.text} ({figure.author}, {branch.local(figure.typed_at):%H:%M})"
+        for (area_id, pk), figure in lately_recorded(branch).items()
+    }
+    return {"figures": figures, "recorded": recorded, "ready": len(current.ready), "at": branch.now().timestamp()}
+
+
+def _figure(branch: Branch, tally: Tally, reading: Reading) -> dict[str, object]:
+    figure, unit = reading.figure, tally.ingredient.unit
+    typed = branch.local(figure.typed_at)
+    day = "" if branch.business_day(figure.typed_at) == branch.today() else f"{short_day(typed)} "
+    whole = ""
+    if tally.skipped:
+        whole = tally.obstacle
+    elif len(tally.readings) > 1 and not tally.obstacle:
+        whole = f"{amount(tally.total, unit)} in all."
+    return {
+        "key": figure.key,
+        "text": figure.text,
+        "amount": "" if reading.quantity is None else amount(reading.quantity, unit),
+        "author": str(figure.author),
+        "time": f"{day}{typed:%H:%M}",
+        "doubt": reading.doubt,
+        "question": reading.question,
+        "unit": reading.unknown_unit,
+        "whole": whole,
+    }

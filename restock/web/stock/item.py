@@ -1,0 +1,73 @@
+"""One ingredient: its lots, its counts and what has moved it lately."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from uuid import uuid4
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from planning.branches.models import DAY, Branch
+from planning.catalogue.costing import Costs
+from planning.catalogue.models import Ingredient
+from planning.catalogue.recipes import RecipeBook
+from planning.counting.variances import Variance
+from planning.ledger.models import Kind
+from planning.ledger.movements import sales_movements
+from planning.ledger.trade import Trade
+from restock.web.request import BranchRequest
+from restock.web.stock.shelves import find_holding
+
+RECENT = 14 * DAY
+COUNTS_SHOWN = 8
+OUTWARD = (Kind.WASTE, Kind.RETURN, Kind.TRANSFER_OUT)
+WORDS: dict[str, str] = {
+    Kind.RECEIPT: "Delivered",
+    Kind.WASTE: "Thrown away",
+    Kind.CORRECTION: "Corrected",
+    Kind.RETURN: "Sent back to the supplier",
+}
+
+
+@dataclass(frozen=True)
+class Move:
+    at: datetime
+    what: str
+    change: Decimal
+    detail: str = ""
+
+
+def item(request: BranchRequest, pk: int) -> HttpResponse:
+    branch, holding, costs = request.branch, find_holding(request.branch, pk), Costs.load()
+    unit_cost = costs.of_unit(pk)
+    context = {
+        "holding": holding,
+        "ingredient": holding.ingredient,
+        "areas": branch.storage_areas.filter(shelves__ingredient=pk),
+        "counts": [
+            Variance(holding.ingredient, count, unit_cost) for count in holding.stock.counts[::-1][:COUNTS_SHOWN]
+        ],
+        "moves": _moves(branch, holding.ingredient, costs.book),
+        "is_prep": costs.book.is_prep(pk),
+        "key": uuid4().hex,
+    }
+    return render(request, "stock/item.html", context)
+
+
+def _moves(branch: Branch, ingredient: Ingredient, book: RecipeBook) -> list[Move]:
+    """Newest first."""
+    since = branch.today() - RECENT
+    moves = [
+        Move(min(sold.at, branch.now()), "Used by sales", -sold.quantity, "From the recipes")
+        for sold in sales_movements(Trade.load(branch, since=since), book, [], since)
+        if sold.ingredient_id == ingredient.pk
+    ]
+    facts = branch.facts.standing().filter(day__gte=since).exclude(kind=Kind.COUNT)
+    for line in ingredient.stock_lines.filter(fact__in=facts).select_related("fact__author"):
+        fact = line.fact
+        used_up = fact.kind == Kind.BATCH and line.quantity < 0
+        what = "Went into a batch" if used_up else WORDS.get(fact.kind) or fact.get_kind_display()
+        change = -line.quantity if fact.kind in OUTWARD else line.quantity
+        moves.append(Move(fact.happened_at, what, change, " · ".join(filter(None, [str(fact.author), fact.note]))))
+    return sorted(moves, key=lambda move: move.at, reverse=True)

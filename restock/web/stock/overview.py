@@ -1,0 +1,28 @@
+"""Everything in stock, area by area."""
+
+from uuid import uuid4
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from planning.branches.models import Branch
+from planning.counting.layout import sections_of
+from restock.web.request import BranchRequest
+from restock.web.stock.shelves import holdings_of
+
+
+def stock(request: BranchRequest) -> HttpResponse:
+    branch = request.branch
+    holdings = holdings_of(branch)
+    sections = sections_of(branch, {pk: holding.ingredient for pk, holding in holdings.items()})
+    context = {
+        "sections": [(section, [holdings[item.pk] for item in section.ingredients]) for section in sections],
+        "past_date": [holding for holding in holdings.values() if holding.past_date],
+        "to_count": [holding.ingredient for holding in holdings.values() if holding.needs_count],
+        "on_sheet": branch.figures.filter(on_sheet=True).count(),
+        "last_count": branch.stocktakes.order_by("id").last(),
+        "arriving": branch.incoming_transfers.filter(arrival=None).count(),
+        "has_other_branches": Branch.objects.exclude(pk=branch.pk).exists(),
+        "key": uuid4().hex,
+    }
+    return render(request, "stock/overview.html", context)

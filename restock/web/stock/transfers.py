@@ -1,0 +1,105 @@
+"""Sending stock to another branch, and receiving it there."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Q, QuerySet
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+
+from planning.branches.access import Right, require
+from planning.branches.models import Branch
+from planning.branches.wording import money, plain
+from planning.ledger.models import StockLine, Transfer
+from planning.ledger.services.transfers import receive_transfer, send_transfer
+from restock.web.forms import KeyedForm, form_page, posted, refusals_on
+from restock.web.request import BranchRequest
+from restock.web.stock.forms import Quantity
+from restock.web.stock.shelves import Holding, holdings_of
+
+PAST_SHOWN = 20
+
+
+class SendForm(KeyedForm):
+    def __init__(self, data: QueryDict | None, branch: Branch, holdings: Iterable[Holding]) -> None:
+        super().__init__(data)
+        others = Branch.objects.exclude(pk=branch.pk)
+        only = others[0] if len(others) == 1 else None
+        self.fields["destination"] = forms.ModelChoiceField(others, label="To", empty_label="Choose…", initial=only)
+        self.fields["note"] = forms.CharField(label="Note, if any", required=False, max_length=200)
+        self.rows = []
+        for holding in holdings:
+            name = f"item-{holding.ingredient.pk}"
+            # Something that ran out while the form was open is refused by name, rather than dropped unseen.
+            if holding.stock.holding.total > 0 or self.data.get(name):
+                self.fields[name] = Quantity(holding.ingredient, label=holding.ingredient.name)
+                self.rows.append((holding, self[name]))
+
+
+class ArrivalForm(forms.Form):
+    def __init__(self, data: QueryDict | None, lines: Iterable[StockLine]) -> None:
+        super().__init__(data)
+        self.rows = []
+        for line in lines:
+            name = f"line-{line.pk}"
+            self.fields[name] = Quantity(
+                line.ingredient,
+                label=line.ingredient.name,
+                initial=plain(line.quantity),
+                required=True,
+                error_messages={"required": "Say how much came. Type 0 for none."},
+            )
+            self.rows.append((line, self[name]))
+
+
+def transfers(request: BranchRequest) -> HttpResponse:
+    own = _transfers_of(request.branch).order_by("-id")
+    context = {
+        "groups": [
+            ("To receive", own.filter(arrival=None, destination=request.branch)),
+            ("On the way there", own.filter(arrival=None, sent__branch=request.branch)),
+            ("Received", own.exclude(arrival=None)[:PAST_SHOWN]),
+        ],
+        "anything": own.exists(),
+        "has_other_branches": Branch.objects.exclude(pk=request.branch.pk).exists(),
+    }
+    return render(request, "stock/transfers.html", context)
+
+
+def send(request: BranchRequest) -> HttpResponse:
+    require(request.user, request.branch, Right.RECORD)
+    form = SendForm(posted(request), request.branch, holdings_of(request.branch).values())
+    if form.is_valid():
+        with refusals_on(form):
+            given = form.cleaned_data
+            sent = send_transfer(
+                actor=request.user,
+                branch=request.branch,
+                quantities={holding.ingredient: given[field.name] or Decimal(0) for holding, field in form.rows},
+                **{name: given[name] for name in ("destination", "key", "note")},
+            )
+            messages.success(request, f"Sent. It joins the stock at {sent.destination} when they receive it.")
+            return redirect("transfer", sent.pk)
+    return form_page(request, "stock/transfer_send.html", form)
+
+
+def transfer(request: BranchRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(_transfers_of(request.branch), pk=pk)
+    incoming = found.destination == request.branch
+    form = ArrivalForm(posted(request) if incoming else None, found.sent.stock_lines.all())
+    if form.is_valid():
+        with refusals_on(form):
+            arrived = {line.pk: form.cleaned_data[field.name] for line, field in form.rows}
+            loss = receive_transfer(actor=request.user, transfer=found, arrived=arrived).loss
+            lost = f" {money(loss, request.branch.currency)} was lost on the way." if loss else ""
+            messages.success(request, f"Received.{lost}")
+            return redirect("transfer", pk)
+    return form_page(request, "stock/transfer.html", form, transfer=found, incoming=incoming)
+
+
+def _transfers_of(branch: Branch) -> QuerySet[Transfer]:
+    own = Transfer.objects.filter(Q(destination=branch) | Q(sent__branch=branch))
+    related = own.select_related("destination", "sent__branch", "sent__author", "arrival__received__author")
+    return related.prefetch_related("sent__stock_lines__ingredient", "arrival__received__stock_lines__ingredient")

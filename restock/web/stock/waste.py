@@ -1,0 +1,127 @@
+"""Waste in three taps: what, how much and why."""
+
+from collections import Counter
+from decimal import Decimal
+
+from django import forms
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from planning.branches.access import Right, require
+from planning.branches.models import DAY, Branch
+from planning.branches.wording import amount, plain, some_of
+from planning.catalogue.models import Ingredient
+from planning.catalogue.units import Unit
+from planning.counting.measures import measures_of
+from planning.ledger.journal import Item
+from planning.ledger.models import Kind, StockLine
+from planning.ledger.services.spoilage import PAST_ITS_DATE, discard_past_date
+from planning.ledger.services.stock import record_waste
+from restock.web.forms import KeyedForm, form_page, posted, refusals_on
+from restock.web.request import BranchRequest
+from restock.web.stock.entries import entered_today
+from restock.web.stock.forms import Quantity, posted_key
+from restock.web.stock.shelves import Holding, find_holding, holdings_of
+
+REASONS = ("Spoiled", PAST_ITS_DATE, "Dropped or spilt", "Cooked wrong", "Made too much", "Staff meal")
+LATELY = 28 * DAY
+MOST_LIKELY = 8
+MOST_CHOICES = 9
+STEPS = {
+    **dict.fromkeys(("kilogram", "liter", "pound"), ("0.1", "0.25", "0.5", "1", "2", "5")),
+    **dict.fromkeys(("gram", "milliliter"), ("50", "100", "250", "500", "1000")),
+}
+WHOLE_STEPS = ("1", "2", "3", "4", "6", "12")
+
+
+class WasteForm(KeyedForm):
+    reason = forms.ChoiceField(choices=[(reason, reason) for reason in REASONS])
+
+    def __init__(self, data: QueryDict | None, ingredient: Ingredient) -> None:
+        super().__init__(data)
+        self.fields["tapped"] = Quantity(ingredient)
+        self.fields["typed"] = Quantity(ingredient, label=f"Or type it, in {ingredient.unit}")
+
+    def clean(self) -> None:
+        typed = self.cleaned_data.get("typed")
+        self.cleaned_data["quantity"] = self.cleaned_data.get("tapped") if typed is None else typed
+        if not self.errors and not self.cleaned_data["quantity"]:
+            raise forms.ValidationError("Tap or type how much, then say why.")
+
+
+def choose(request: BranchRequest) -> HttpResponse:
+    require(request.user, request.branch, Right.RECORD)
+    holdings, tomorrow = holdings_of(request.branch), request.branch.today() + DAY
+    often = Counter(_lately(request.branch).values_list("ingredient", flat=True))
+    ending = [pk for pk, holding in holdings.items() if holding.next_lot and holding.next_lot.use_by <= tomorrow]
+    past = [pk for pk, holding in holdings.items() if holding.past_date]
+    # Neither dates nor habit may crowd the other out.
+    half, habitual = MOST_LIKELY // 2, [pk for pk, _ in often.most_common() if pk in holdings]
+    likely = list(dict.fromkeys([*past[:half], *habitual[:half], *ending, *past, *habitual]))[:MOST_LIKELY]
+    context = {
+        "groups": [
+            ("Most likely", [holdings[pk] for pk in likely]),
+            (
+                "Everything else" if likely else "Everything",
+                [held for pk, held in holdings.items() if pk not in likely],
+            ),
+        ],
+        "anything": bool(holdings),
+        "entries": entered_today(request.branch, Kind.WASTE),
+    }
+    return render(request, "stock/waste.html", context)
+
+
+def record(request: BranchRequest, pk: int) -> HttpResponse:
+    require(request.user, request.branch, Right.RECORD)
+    holding = find_holding(request.branch, pk)
+    form = WasteForm(posted(request), holding.ingredient)
+    if form.is_valid():
+        with refusals_on(form):
+            given = form.cleaned_data
+            item, held = Item(holding.ingredient, given["quantity"]), holding.stock.quantity
+            record_waste(
+                actor=request.user, branch=request.branch, items=[item], key=given["key"], note=given["reason"]
+            )
+            if held is not None and item.quantity > held:
+                messages.warning(request, f"{item} is more than the books held. Undo it if it is a slip, or count.")
+            else:
+                messages.success(request, f"Thrown away: {item}.")
+            return redirect("waste")
+    choices = _quick_quantities(request.branch, holding)
+    return form_page(request, "stock/waste_item.html", form, holding=holding, choices=choices, reasons=REASONS)
+
+
+@require_POST
+def discard(request: BranchRequest, pk: int) -> HttpResponse:
+    ingredient = get_object_or_404(Ingredient, pk=pk)
+    fact = discard_past_date(actor=request.user, branch=request.branch, ingredient=ingredient, key=posted_key(request))
+    messages.success(request, f"Thrown away: {some_of(fact.stock_lines.all())}. You can undo it under Waste.")
+    return redirect("stock")
+
+
+def _lately(branch: Branch) -> QuerySet[StockLine]:
+    """Newest first."""
+    facts = branch.facts.standing().filter(kind=Kind.WASTE, day__gte=branch.today() - LATELY)
+    return StockLine.objects.filter(fact__in=facts).order_by("-id")
+
+
+def _quick_quantities(branch: Branch, holding: Holding) -> list[tuple[str, str, str]]:
+    """Each choice's value, label and hint, smallest first."""
+    ingredient, hints = holding.ingredient, dict[Decimal, str]()
+    if holding.past_date:
+        hints[holding.past_date_quantity] = "past its date"
+    if (held := holding.stock.quantity) and held > 0:
+        hints.setdefault(held, "all of it")
+    if last := _lately(branch).filter(ingredient=ingredient).first():
+        hints.setdefault(last.quantity, "as last time")
+    for name, size in measures_of(ingredient).items():
+        if size != 1 and Unit.named(name).base == Unit.named(name).name:
+            hints.setdefault(size, f"1 {name}")
+    for step in STEPS.get(Unit.named(ingredient.unit).name, WHOLE_STEPS):
+        hints.setdefault(Decimal(step), "")
+    offered = sorted(list(hints)[:MOST_CHOICES])
+    return [(plain(quantity), amount(quantity, ingredient.unit), hints[quantity]) for quantity in offered]
