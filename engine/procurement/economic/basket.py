@@ -2,15 +2,34 @@
 
 import numpy as np
 
-from engine.procurement.economic.arrays import Floats, Ints, rank_within, whole_packs
+from engine.procurement.economic.arrays import Floats, Ints, rank_within, running_total, whole_packs
 from engine.procurement.economic.larder import Larder
 from engine.procurement.economic.market import Market
 
 
+class Room:
+    """The storage that is free from a day on. What is eaten before a later day takes no room on that day."""
+
+    def __init__(self, larder: Larder, arrivals: Floats, day: int) -> None:
+        stock = larder.project(np.arange(len(larder.life)), arrivals)
+        self._space, self._free = larder.space, larder.room(stock)[day:]
+        self._eaten = running_total(stock.short[day:, :, 0])[:-1]
+
+    def most(self, item: int) -> float:
+        stores = self._space[:, item] > 0
+        return float((self._free[:, stores] / self._space[stores, item] + self._eaten[:, [item]]).min(initial=np.inf))
+
+    def take(self, item: int, quantity: float) -> None:
+        eaten = np.minimum(self._eaten[:, item], quantity)
+        self._eaten[:, item] -= eaten
+        self._free = np.maximum(self._free - np.outer(quantity - eaten, self._space[:, item]), 0)
+
+
 class Basket:
-    def __init__(self, market: Market, larder: Larder, option: Ints, plan: Floats, room: Floats) -> None:
+    def __init__(self, market: Market, larder: Larder, option: Ints, plan: Floats, day: int) -> None:
         """`option` is what the slot sells, each ingredient's best offer first. `plan` may hold some of it already."""
-        self._options, self._larder, self._option, self._room = market.options, larder, option, np.maximum(room, 0)
+        self._options, self._larder, self._option = market.options, larder, option
+        self._room = Room(larder, market.arrivals(plan), day) if len(larder.capacity) else None
         self._item, self._size = market.options.item[option], market.options.size[option]
         self._held, self._packs = plan[option], np.zeros(len(option))
 
@@ -34,7 +53,7 @@ class Basket:
         settled = self.quantities > 0
         order = np.argsort(self._item, kind="stable")
         rank = rank_within(self._item[order])
-        for target in targets if len(self._room) else targets[-1:]:
+        for target in targets if self._room else targets[-1:]:
             for turn in range(rank.max(initial=0) + 1):
                 lines = order[rank == turn]
                 self._add(
@@ -64,10 +83,9 @@ class Basket:
         lines, packs = lines[packs > 0], packs[packs > 0]
         before = (self._held + self._packs)[lines]
         extra = self._options.allowed(self._option[lines], before + packs) - before
-        space = self._larder.space[:, self._item[lines]] * self._size[lines]
-        for place in np.flatnonzero(space.any(axis=0)).tolist():
-            stores = space[:, place] > 0
-            fits = min(extra[place], np.floor((self._room[stores] / space[stores, place]).min() + 1e-10))
-            extra[place] = max(fits, 0) * (before[place] + fits >= self._options.least[self._option[lines[place]]])
-            self._room = self._room - extra[place] * space[:, place]
+        if self._room:
+            for place, (item, size) in enumerate(zip(self._item[lines], self._size[lines], strict=True)):
+                fits = min(extra[place], np.floor(self._room.most(item) / size + 1e-10))
+                extra[place] = fits * (before[place] + fits >= self._options.least[self._option[lines[place]]])
+                self._room.take(item, extra[place] * size)
         self._packs[lines] += extra

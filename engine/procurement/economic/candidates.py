@@ -85,7 +85,7 @@ class Candidates:
         order, rank = cheapest_first(self.kinds(), self.cost)
         rows = order[rank == 0]
         order, rank = cheapest_first(self.item[rows], self.cost[rows])
-        return rows[order[rank < most]]
+        return np.asarray(rows[order[rank < most]])
 
     def guess(self) -> None:
         """For each route, fill its lines in turn so that each lasts until the next delivery on most paths."""

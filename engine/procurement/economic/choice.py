@@ -102,12 +102,11 @@ class Chooser:
         larder, item = self._larder, self._candidates.item[rows]
         if not len(larder.capacity):
             return []
-        nothing = np.zeros(larder.expected.shape)
-        before = larder.project(np.arange(len(larder.life)), nothing).stored[:, :, 0]
+        before = larder.project(np.arange(len(larder.life)), np.zeros(larder.expected.shape))
         arrivals = self._candidates.arrivals(item, self._candidates.packs[rows])
-        added = larder.project(item, arrivals).stored[:, :, 0] - before[:, item]
+        added = (larder.project(item, arrivals).stored - before.stored[:, item])[:, :, 0]
         added[added < 1e-9] = 0
-        free = np.maximum(larder.room(nothing), 0)
+        free = larder.room(before)
         taken = added[:, None] * larder.space[:, item]
         return [(taken[day, store], free[day, store]) for day, store in np.argwhere(taken.sum(axis=2) > free)]
 

@@ -66,7 +66,7 @@ class Larder:
         """Follow rows of `arrivals` (day, row) through `demand` (day, row, path), by default the expected use."""
         wanted = self.expected[:, items, None] if demand is None else demand
         shelf = Shelf(len(wanted), wanted.shape[1:], wanted.dtype.type)
-        stored, short, wasted = np.empty((3, *wanted.shape), wanted.dtype)
+        stored, short, wasted = (np.empty(wanted.shape, wanted.dtype) for _ in range(3))
         for day in range(len(wanted)):
             self.restock(shelf, day, items)
             self.put_away(shelf, day, items, arrivals[day])
@@ -81,10 +81,9 @@ class Larder:
             np.where(self.space > 0, days[:, None], np.inf).min(axis=0, initial=len(self.expected)).clip(1), int
         )
 
-    def room(self, arrivals: Floats) -> Floats:
-        """(day, storage limit): what is free after each day's deliveries. Below zero, it is over-full."""
-        stored = self.project(np.arange(len(self.life)), arrivals).stored[:, :, 0]
-        return np.asarray(self.capacity - stored @ self.space.T)
+    def room(self, stock: Projection) -> Floats:
+        """(day, storage limit): what is free after each day's deliveries, given a row for every ingredient."""
+        return np.maximum(self.capacity - stock.stored[:, :, 0] @ self.space.T, 0)
 
 
 def _settled(problem: Problem, market: Market, life: Ints) -> dict[int, Floats]:

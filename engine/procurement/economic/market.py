@@ -165,7 +165,11 @@ def _options(problem: Problem, offers: tuple[Offer, ...], slots: Slots, value: F
     items = {ingredient: place for place, ingredient in enumerate(problem.offers)}
     suppliers = {supplier: place for place, supplier in enumerate(problem.slots)}
     sellers = np.array([suppliers[offer.supplier] for offer in offers], int)
-    offer, slot = np.nonzero(sellers[:, None] == slots.supplier)
+    carried = sellers[:, None] == slots.supplier
+    for place, closed in enumerate(offer.closed for offer in offers):
+        if closed:
+            carried[place] &= ~np.isin(slots.day, [(day - problem.snapshot.start).days for day in closed])
+    offer, slot = np.nonzero(carried)
     item = np.array([items[offer.ingredient] for offer in offers], int)[offer]
     edited = np.zeros((problem.snapshot.days, len(items)), bool)
     for ingredient, arrives in problem.fixed:

@@ -132,7 +132,7 @@ SCALE = 1.0
 def _allowed_by_others(supplied: Floats) -> Floats:
     """For each ingredient of a dish, the least share among the others."""
     least, second = np.partition(supplied, 1, axis=0)[:2]
-    return np.where(supplied == least, second, least)
+    return np.asarray(np.where(supplied == least, second, least))
 
 
 def _cheapest_prices(problem: Problem) -> dict[str, float]:

@@ -95,10 +95,7 @@ class Outlook:
         return self._larder.life + day <= len(self._wanted)
 
     def _basket(self, slot: int, day: int, packs: Floats) -> Basket:
-        room = np.zeros(0)
-        if len(self._larder.capacity):
-            room = self._larder.room(self._market.arrivals(packs))[day:].min(axis=0)
-        return Basket(self._market, self._larder, self._in_slot[slot], packs, room)
+        return Basket(self._market, self._larder, self._in_slot[slot], packs, day)
 
     def _is_sent(self, basket: Basket, slot: int, keepable: Floats, needed: Floats) -> bool:
         """Pad the basket to its minimum. It goes if it gets there and saves more margin than it costs."""
@@ -122,7 +119,7 @@ class Outlook:
         padded = self._sources.padding[slot] * max(slots.minimum[slot] - packs @ options.price[option], 0)
         saved = np.minimum(packs * options.size[option], needed[item]) @ self._market.value[item]
         return (
-            float((packs @ options.premium[option] + (0 if joins else slots.fee[slot] + padded)) / saved)
+            float((packs @ options.premium[option] + (0 if joins else self._sources.fixed_cost[slot] + padded)) / saved)
             if saved
             else np.inf
         )

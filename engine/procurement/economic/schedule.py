@@ -84,7 +84,7 @@ class Scheduler:
                 scheduled, unsettled = trials[move] & ((goods > 0) | ~movable), set(self._sold)
             else:
                 unsettled.remove(supplier)
-        return scheduled
+        return np.asarray(scheduled)
 
     def routes(self, schedules: Flags, items: Ints) -> Routes:
         days, longest = self._risk.shape[:2]
@@ -116,12 +116,12 @@ class Scheduler:
         when, schedule, item = np.nonzero(orders)
         bought = option[orders]
         spend = need[when, length[orders] - 1, item] * self._price[bought]
-        goods = np.bincount(schedule * len(self._slots) + self._slot_of[bought], spend, schedules.size)
+        goods = np.bincount(schedule * len(self._slots) + self._slot_of[bought], spend, schedules.size).astype(float)
         return Routes(onward[0], goods.reshape(schedules.shape), length, np.where(orders, option, NONE))
 
     def _delivery_costs(self, goods: Floats) -> Floats:
         padded = self._sources.padding * np.maximum(self._slots.minimum - goods, 0)
-        return np.asarray((((goods > 0) | self._slots.forced) * (self._slots.fee + padded)).sum(axis=1))
+        return np.asarray((((goods > 0) | self._slots.forced) * (self._sources.fixed_cost + padded)).sum(axis=1))
 
     def _moves(self, scheduled: Flags, supplier: int, movable: Flags) -> Flags:
         """The schedule itself, then with a slot of the supplier's switched, traded for another, or two made one."""
@@ -130,7 +130,7 @@ class Scheduler:
         used, spare = own[scheduled[own]], movable & ~scheduled
         apart = np.abs(slots.day - slots.day[used, None])
         near = np.where(slots.supplier == supplier, apart <= FURTHEST_MOVE, (apart == 0) & self._rivals[supplier])
-        switches = [[], *own[:, None].tolist()]
+        switches: list[list[int]] = [[], *own[:, None].tolist()]
         switches += [[used[closes], opens] for closes, opens in np.argwhere(near & spare)]
         switches += [
             [first, second, between]

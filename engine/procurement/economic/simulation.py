@@ -115,4 +115,5 @@ class Simulation:
         for days in range(1, len(levels)):
             if shelf.marks[day + days - 1, :, 0].any():
                 np.maximum(target, shelf.marks[day + days - 1] + levels[days], out=target)
-        return np.subtract(target, shelf.end, out=target)
+        target -= shelf.end
+        return np.asarray(target)

@@ -6,13 +6,14 @@ from typing import Self
 import numpy as np
 
 from engine.procurement.economic.arrays import NEVER, TINY, Flags, Floats, Ints, cheapest_first
-from engine.procurement.economic.cover import Cover, Rescue
+from engine.procurement.economic.cover import LONGEST_COVER, Cover, Rescue
 from engine.procurement.economic.market import Market
 
 TYPICAL_COVER = 3
 NONE = -1
 SHARING = 0.4
-PAD = 0.6
+# Of food bought before it is needed, this much divided by its days of life is taken to spoil.
+AGEING = 0.4
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,9 @@ class Sources:
     rescue_cost: Floats
     """What a day's supply out of turn costs in all."""
     padding: Floats
-    """By slot: the share that is lost of goods bought only to reach its minimum."""
+    """By slot: the share that is lost of goods brought forward to reach its minimum."""
+    fixed_cost: Floats
+    """By slot: its fee, and what will spoil if its minimum is more than the kitchen can use in time."""
 
     @classmethod
     def of(cls, market: Market, cover: Cover) -> Self:
@@ -50,16 +53,20 @@ class Sources:
         ranked = np.full((rank.max(initial=0) + 1, cover.days, items), NONE)
         ranked[rank, day[best[order]], item[best[order]]] = best[order]
 
-        spend = (typical * cover.value[item])[best] + TINY
-        spoilage = np.minimum(2 / life, PAD) + options.premium / (options.price + TINY)
-        total = np.bincount(options.slot[best], spend, len(slots)) + TINY
-        padding = np.bincount(options.slot[best], spend * spoilage[best], len(slots)) / total
-        lines = np.maximum(np.bincount(options.slot[best], minlength=len(slots)), 1)
-        rescue_fee = ((slots.fee + padding * slots.minimum) / lines**SHARING)[options.slot] + lump
+        def by_slot(figures: Floats) -> Floats:
+            return np.bincount(options.slot[best], figures[best], len(slots)) + TINY
+
+        usable = cover.stretch(item, day, np.clip(life - 1, 1, LONGEST_COVER)).mean * options.price / options.size
+        spend = typical * cover.value[item] + TINY
+        padding = by_slot(spend * (AGEING / life + options.premium / (options.price + TINY))) / by_slot(spend)
+        spoiling = by_slot(spend * np.minimum(TYPICAL_COVER / life, 1)) / by_slot(spend)
+        fixed_cost = slots.fee + spoiling * np.maximum(slots.minimum - by_slot(usable), 0)
+        lines = np.maximum(by_slot(np.ones(len(item))), 1)
+        rescue_fee = ((fixed_cost + padding * slots.minimum) / lines**SHARING)[options.slot] + lump
         rescue_cost = rescue_fee + premium * today.mean / 2 + cover.value[item] * today.scale
         return cls(
             market, ranked, np.append(premium, 0), np.append(lump, NEVER), np.append(rescue_fee, NEVER),
-            np.append(rescue_cost, NEVER), padding,
+            np.append(rescue_cost, NEVER), padding, fixed_cost,
         )  # fmt: skip
 
     def among(self, slots: Flags) -> Flags:

@@ -260,3 +260,9 @@ def test_an_ingredient_with_no_offer_is_named_and_the_rest_is_planned():
     answer = plan(stew_kitchen((10,), offers=[offer()]))
     assert today(answer) == {"market/veg": 10}
     assert [(short.ingredient, short.cause) for short in answer.shortfalls] == [("beef", "no_offer")]
+
+
+def test_a_fridge_that_fills_on_thursday_still_takes_what_is_eaten_before():
+    fridge = {"id": "fridge", "capacity": 20, "space": {"veg": 1}}
+    answer = plan(kitchen((10,) * 5, storage=[fridge], commitments=[coming(20, THU)]))
+    assert [order.packs for order in answer.orders] == [10, 10, 10]
