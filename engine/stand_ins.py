@@ -53,7 +53,7 @@ def restate(snapshot: Snapshot, forecast: Forecast | None = None) -> tuple[Snaps
     """
     forecast = forecast or forecast_demand(snapshot)
     aside = {item.id for item in snapshot.ingredients if item.batch or item.par}
-    added = tuple(_stand_ins(snapshot))
+    added = tuple(stand_ins_for(snapshot))
     if not added and not any(aside & dish.recipe.keys() for dish in snapshot.dishes):
         return snapshot, forecast
     if isinstance(forecast, ExtendedForecast):
@@ -88,7 +88,7 @@ def _preps(snapshot: Snapshot) -> list[Ingredient]:
     return [preps[name] for name in TopologicalSorter(graph).static_order()][::-1]
 
 
-def _stand_ins(snapshot: Snapshot) -> Iterator[StandIn]:
+def stand_ins_for(snapshot: Snapshot) -> Iterator[StandIn]:
     for item in snapshot.ingredients:
         if item.usage:
             recipe = {item.id: Decimal(1) if item.usage.daily is None else item.usage.daily}

@@ -20,7 +20,8 @@ def figure(value: Decimal) -> str:
 
 
 def amount(value: Decimal, unit: str) -> str:
-    return f"{figure(value)} {unit}".rstrip()
+    """Things that are counted take no unit: "540 Eggs", never "540 each Eggs"."""
+    return figure(value) if unit in ("", "each") else f"{figure(value)} {unit}"
 
 
 def money(value: Decimal) -> str:

@@ -36,6 +36,7 @@ INSTALLED_APPS = [
     "planning.imports",
     "planning.demo",
     "unfold",
+    "ninja",
     "django_htmx",
     "django.contrib.admin",
     "django.contrib.auth",

@@ -1,11 +1,12 @@
-from django.contrib import admin
 from django.urls import include, path
 
-import restock.admin  # noqa: F401
+from restock import admin
+from restock.api import site as api
 from restock.web import errors
 
 urlpatterns = [
     path("admin/", admin.site.urls),
+    path("api/v1/", api.urls()),
     path("", include("restock.web.urls")),
 ]
 

@@ -55,7 +55,7 @@ def _options(
             continue
         saving, added, ingredients = goods(basket) + slot.fee - cost - rival.fee, ZERO, []
         for offer, most in fillers.items():
-            if cost + added < rival.minimum:
+            if cost + added < rival.minimum and slot.arrives not in offer.closed:
                 packs = max(math.ceil((rival.minimum - cost - added) / offer.pack_price), offer.min_packs)
                 added += offer.pack_price * min(packs, most)
                 ingredients.append(offer.ingredient)
@@ -72,7 +72,7 @@ def _cost_at(problem: Problem, supplier: str, basket: Basket) -> Decimal | None:
         costs = []
         for offer in problem.offers.get(bought.ingredient, ()):
             packs = max(math.ceil(bought.pack_size * order.packs / offer.pack_size), offer.min_packs)
-            if offer.supplier == supplier and packs <= (offer.max_packs or packs):
+            if offer.supplier == supplier and packs <= (offer.max_packs or packs) and order.arrives not in offer.closed:
                 costs.append(offer.pack_price * packs)
         if not costs:
             return None

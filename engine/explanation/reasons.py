@@ -26,7 +26,7 @@ class Reasons:
                 self._lines[ingredients[order.offer]][order] = self._stock.proposed(order)
 
     def line(self, offer: Offer, order: Order) -> Line:
-        """A line is for the days until the plan's next one arrives, or until it or the window ends.
+        """A line is for the days until the plan next brings a day's need, or until it or the window ends.
 
         Each source is credited with what it takes off the shortage left by those before it, so stock that expires
         unused and a commitment that comes too late count for nothing.
@@ -35,8 +35,11 @@ class Reasons:
         lines, secured = self._lines[offer.ingredient], self._secured[offer.ingredient]
         if level := self._problem.levels.get(offer.ingredient):
             return self._par_line(offer, order, level)
-        last = min(own.last, snapshot.days - 1, *(lot.first - 1 for lot in lines.values() if lot.first > own.first))
-        need = self._problem.requirements.need.get(offer.ingredient, ())[: max(last + 1, 0)]
+        need = self._problem.requirements.need.get(offer.ingredient, ())
+        later = (lot for lot in lines.values() if lot.first > own.first)
+        relieved = (lot.first - 1 for lot in later if lot.quantity >= sum(need[lot.first : lot.first + 1]))
+        last = min(own.last, snapshot.days - 1, *relieved)
+        need = need[: max(last + 1, 0)]
         others = [lot for line, lot in lines.items() if line != order and lot.first <= last]
 
         def lacking(supplies: list[Supply]) -> Decimal:

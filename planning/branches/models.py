@@ -164,3 +164,29 @@ class Change(models.Model):
 
     def __str__(self) -> str:
         return self.summary
+
+
+class Purpose(models.TextChoices):
+    AGENT = "agent", "An AI agent: reads and proposes"
+    TILL = "till", "A till: reads and posts sales"
+    SCRIPT = "script", "A script: only reads"
+
+
+class Token(models.Model):
+    """Lets a program act for its user, at some branches. It can never do more than the user still can."""
+
+    user = models.ForeignKey(User, models.PROTECT, related_name="tokens")
+    name = models.CharField(max_length=100)
+    purpose = models.CharField(max_length=10, choices=Purpose)
+    branches = models.ManyToManyField(Branch, related_name="tokens")
+    # The secret is shown once and never stored. It is random enough that a plain hash of it is safe.
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField()
+    last_used_at = models.DateTimeField(null=True, blank=True)
+    revoked_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name

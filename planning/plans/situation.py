@@ -10,6 +10,7 @@ from agents.contracts import Candidate
 from agents.triggers import Trigger
 from engine.answer import Outcome, Unplanned
 from engine.snapshot import Dish, Ingredient, Snapshot
+from engine.stand_ins import stand_ins_for
 from planning.branches.models import Branch, Change
 from planning.plans.archive import load_without_sales
 from planning.plans.models import Assessment, Confirmation, Decision, Execution, PlanDelivery, PlanVersion
@@ -49,7 +50,7 @@ class Workings:
         self.run, self.result = run, run.result
         self.snapshot: Snapshot = load_without_sales(run.snapshot)
         self.ingredients = {item.id: item for item in self.snapshot.ingredients}
-        self.dishes = {dish.id: dish for dish in self.snapshot.dishes}
+        self.dishes = {dish.id: dish for dish in (*self.snapshot.dishes, *stand_ins_for(self.snapshot))}
         self.suppliers = {supplier.id: supplier for supplier in self.snapshot.suppliers}
 
     @property

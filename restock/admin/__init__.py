@@ -1,10 +1,6 @@
-"""Data entry and the read-only audit console. Importing this makes it the project's admin site."""
-
-from django.contrib import admin
+"""Data entry and the read-only audit console. Each module registers its pages with `site`."""
 
 from restock.admin import catalogue, console, people, supply
 from restock.admin.site import site
 
-__all__ = ["catalogue", "console", "people", "supply"]
-
-admin.site = site
+__all__ = ["catalogue", "console", "people", "site", "supply"]

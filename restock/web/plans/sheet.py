@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from engine.explanation.contract import BringForward, Delivery, DishRisk, Line, Surplus
+from engine.explanation.contract import BringForward, Delivery, DishRisk, Line, Making, Surplus
 from engine.snapshot import Dish, Ingredient, Supplier
 from planning.orders.models import NEVER_PLACED, PurchaseOrder, Status
 from planning.orders.selectors import commitments
@@ -20,6 +20,8 @@ ORDER_TONES = {
     Status.CONFIRMED: "good",
     Status.PART_RECEIVED: "info",
 }
+
+DAYS_OF_PREP = 3
 
 
 @dataclass(frozen=True)
@@ -82,10 +84,17 @@ class Sheet:
         return total(self.outlook)
 
     @property
-    def risks(self) -> list[tuple[Dish, DishRisk, int]]:
+    def risks(self) -> list[tuple[Dish, DishRisk, Making, int]]:
         """With the chance in percent, greatest first."""
         risks = sorted(self.explanation.risks, key=lambda risk: -risk.chance)
         return [(self.workings.dishes[risk.dish], risk, round(risk.chance * 100)) for risk in risks]
+
+    @property
+    def making(self) -> list[tuple[Ingredient, Making]]:
+        """The batches of the next few days."""
+        today = self.plan.version.branch.today()
+        soon = [batch for batch in self.explanation.making if 0 <= (batch.day - today).days < DAYS_OF_PREP]
+        return [(self.workings.ingredients[batch.prep], batch) for batch in soon]
 
     @cached_property
     def surpluses(self) -> list[tuple[Ingredient, Surplus, list[PurchaseOrder]]]:

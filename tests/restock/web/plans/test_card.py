@@ -1,5 +1,6 @@
 import html
 import re
+from datetime import timedelta
 
 import pytest
 from django.db import connection
@@ -298,3 +299,24 @@ def test_more_lines_take_no_more_queries(kitchen, phone, url):
 
     kitchen.plan()
     assert queries(1) == queries(6)
+
+
+def test_one_plan_mixes_recipes_par_levels_usage_and_preps_and_each_line_says_which(client, db):
+    kitchen = StirFry(objective="economic")
+    tahini, oil, tomatoes = (kitchen.ingredient(name, shelf_life_days=90) for name in ("Tahini", "Oil", "Tomatoes"))
+    sauce = kitchen.prep("Sauce", {tomatoes: 5}, makes=4, stocked=True)
+    kitchen.recipe(kitchen.stir_fry, {kitchen.veg: 0.2, sauce: 0.1})
+    for item, size in ((tahini, 6), (oil, 1), (tomatoes, 5)):
+        kitchen.offer(kitchen.grocer, item, size, 5)
+    kitchen.buy_by("par", tahini, 2, 5)
+    kitchen.buy_by("usage", oil)
+    kitchen.count({oil: 4}, at=kitchen.at(MON - timedelta(days=2), "09:00"))
+    kitchen.count({tahini: 1, oil: 0, tomatoes: 0, sauce: 0})
+    kitchen.plan()
+    client.force_login(kitchen.manager)
+    words = text(client.get("/plan/"))
+    assert "so 1 × 6 kg, which takes stock to 7 kg, past its maximum · by par level" in words
+    assert "so 2 × 5 kg · by recipes" in words
+    assert "Need 2 kg to Mon 2 Mar" in words
+    assert "· by usage" in words
+    assert "2 batches" in words

@@ -1,0 +1,181 @@
+"""A branch, its stock and its plan as programs read them. Money and quantities are exact decimals."""
+
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Literal, Self
+
+from pydantic import Field
+
+from engine.explanation.contract import Line
+from engine.values import Frozen
+from planning.branches.models import Branch
+from planning.catalogue.recipes import RecipeBook
+from planning.ledger.stock import stock_of
+from planning.orders.selectors import commitments
+from planning.plans.models import PlanDelivery, PlanVersion
+from planning.plans.selectors import newest_version
+from planning.plans.situation import Standing
+
+
+class BranchReading(Frozen):
+    id: int
+    name: str
+    time_zone: str
+    currency: str
+    business_day: date
+    revision: int
+
+    @classmethod
+    def of(cls, branch: Branch) -> Self:
+        terms = {name: getattr(branch, name) for name in ("id", "name", "time_zone", "currency", "revision")}
+        return cls(**terms, business_day=branch.today())
+
+
+class LotReading(Frozen):
+    quantity: Decimal
+    use_by: date
+    date_estimated: bool
+
+
+class StockReading(Frozen):
+    ingredient_id: int
+    ingredient: str
+    unit: str
+    quantity: Decimal | None = Field(description="Null is unknown, never zero. Below zero needs a count.")
+    certainty: Literal["counted", "estimated", "unknown"]
+    counted_at: datetime | None
+    on_order: Decimal
+    lots: list[LotReading]
+
+
+def read_stock(branch: Branch) -> list[StockReading]:
+    book, coming = RecipeBook.load(prep__isnull=False), list(commitments(branch))
+    return [
+        StockReading(
+            ingredient_id=pk,
+            ingredient=held.ingredient.name,
+            unit=held.ingredient.unit,
+            quantity=held.quantity,
+            certainty="unknown" if held.quantity is None else "estimated" if held.estimated else "counted",
+            counted_at=held.counted_at,
+            on_order=sum(
+                (line.packs_to_come * line.pack_size for line in coming if line.ingredient_id == pk), Decimal(0)
+            ),
+            lots=[
+                LotReading(quantity=lot.quantity, use_by=lot.use_by, date_estimated=lot.date_estimated)
+                for lot in (() if held.quantity is None else held.lots)
+            ],
+        )
+        for pk, held in stock_of(branch).items()
+        if held.ingredient.active and not book.passes_through(pk)
+    ]
+
+
+class Why(Frozen):
+    """need − usable − coming − other_lines − short + spare is what the line brings."""
+
+    basis: Literal["recipes", "usage", "par"]
+    until: date
+    need: Decimal
+    usable: Decimal
+    coming: Decimal
+    other_lines: Decimal
+    short: Decimal
+    spare: Decimal
+
+
+class LineReading(Frozen):
+    ingredient_id: int
+    ingredient: str
+    unit: str
+    code: str
+    packs: int
+    pack_size: Decimal
+    pack_price: Decimal
+    why: Why | None = Field(description="Null once the line is sent and the plan has been worked out again.")
+
+
+class DeliveryReading(Frozen):
+    supplier: str
+    arrives: date
+    order_by: datetime
+    state: str = Field(description="awaiting_approval, outlook or rejected; once approved, the state of its order.")
+    order_number: int | None
+    fees: Decimal
+    total: Decimal
+    lines: list[LineReading]
+
+
+class ShortfallReading(Frozen):
+    ingredient: str
+    quantity: Decimal
+    days: list[date]
+    dishes: list[str]
+    cause: str
+
+
+class PlanReading(Frozen):
+    version: int
+    published_at: datetime
+    is_current: bool = Field(description="It is the newest version, and was checked against every fact so far.")
+    awaiting_approval: Decimal
+    expected_waste: Decimal
+    deliveries: list[DeliveryReading]
+    shortfalls: list[ShortfallReading]
+    risks: dict[str, Decimal] = Field(description="Each dish's chance of running out before more can arrive.")
+    unplanned: dict[str, str] = Field(description="Each ingredient that was left out, with the remedy.")
+
+    @classmethod
+    def of(cls, version: PlanVersion) -> Self:
+        plan, branch = Standing(version), version.branch
+        workings, explanation = plan.workings, plan.workings.candidate.explanation
+        reasons = {(line.offer, due.arrives): line for due in explanation.deliveries for line in due.lines}
+        return cls(
+            version=version.number,
+            published_at=version.published_at,
+            is_current=version == newest_version(branch) and plan.confirmation.revision == branch.revision,
+            awaiting_approval=sum((delivery.total for delivery in plan.awaiting), Decimal(0)),
+            expected_waste=explanation.expected_waste,
+            deliveries=[_delivery(plan, delivery, reasons) for delivery in plan.deliveries],
+            shortfalls=[
+                ShortfallReading(
+                    ingredient=gap.ingredient.label,
+                    quantity=gap.quantity,
+                    days=gap.days,
+                    dishes=[dish.label for dish in gap.dishes],
+                    cause=gap.cause,
+                )
+                for gap in plan.gaps
+            ],
+            risks={workings.dishes[risk.dish].label: risk.chance for risk in explanation.risks},
+            unplanned={workings.ingredients[left.ingredient].label: left.remedy for left in workings.unplanned},
+        )
+
+
+def _delivery(plan: Standing, delivery: PlanDelivery, reasons: dict[tuple[str, date], Line]) -> DeliveryReading:
+    order, lines = delivery.order, []
+    for line in delivery.lines.all():
+        reason = reasons.get((str(line.offer_id), delivery.arrives))
+        lines.append(
+            LineReading(
+                ingredient_id=line.ingredient_id,
+                ingredient=line.ingredient.name,
+                unit=line.ingredient.unit,
+                code=line.code,
+                packs=int(line.packs),
+                pack_size=line.pack_size,
+                pack_price=line.pack_price,
+                why=Why(**reason.model_dump(include=set(Why.model_fields))) if reason else None,
+            )
+        )
+    undecided = "rejected" if plan.rejection else "awaiting_approval" if delivery in plan.awaiting else "outlook"
+    return DeliveryReading(
+        supplier=delivery.supplier.name,
+        arrives=delivery.arrives,
+        order_by=delivery.order_by,
+        state=order.status if order else undecided,
+        order_number=order.number if order else None,
+        fees=delivery.delivery_fee + delivery.emergency_fee,
+        total=delivery.total,
+        lines=lines,
+    )
