@@ -59,7 +59,7 @@ class Causes:
     def _ways(self, item: Ingredient, day: date) -> Iterator[tuple[Offer, Slot]]:
         """The lines that could have been good on that day."""
         for offer in self._problem.offers[item.id]:
-            for slot in self._problem.slots[offer.supplier]:
+            for slot in self._problem.slots_of(offer):
                 if timedelta(0) <= day - slot.arrives < timedelta(days=item.shelf_life_days):
                     yield offer, slot
 

@@ -78,6 +78,8 @@ class Offer(Frozen):
     pack_price: Amount
     min_packs: Whole = Field(default=1, ge=0, le=LARGEST)
     max_packs: Whole | None = Field(default=None, ge=0, le=LARGEST)
+    closed: tuple[Date, ...] = ()
+    """Days on which it cannot arrive, though its supplier may deliver other things."""
 
     @property
     def unit_price(self) -> Decimal:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from engine.materiality.basis import Basis
 from engine.materiality.contract import Finding
 from engine.snapshot import Offer, Supplier
-from engine.wording import money, weekday
+from engine.wording import listed, money, weekday
 
 
 def supply_findings(then: Basis, now: Basis, threshold: Decimal) -> Iterator[Finding]:
@@ -19,7 +19,11 @@ def supply_findings(then: Basis, now: Basis, threshold: Decimal) -> Iterator[Fin
             yield _about(now, offer, f"is now {_pack(now, offer)}. {before}", material=True)
         elif opening := _opening(then, now, offer, threshold):
             yield _about(now, offer, f"is on offer at {_pack(now, offer)}, {opening}.", material=True)
-        elif offer != was and not bought:
+        elif was and (lost := sorted(set(offer.closed) - set(was.closed))):
+            if not any(line.offer == offer.id and line.arrives in lost for line in now.plan):
+                days = listed(map(weekday, lost))
+                yield _about(now, offer, f"cannot come on {days}, which does not touch the plan.", material=False)
+        elif not bought and (was is None or offer != was.model_copy(update={"closed": offer.closed})):
             terms = "unavailable" if offer.max_packs == 0 else _pack(now, offer)
             yield _about(now, offer, f"is now {terms}, which does not touch the plan.", material=False)
 
@@ -51,13 +55,14 @@ def _fees(then: Basis, now: Basis) -> Iterator[Finding]:
 
 def _opening(then: Basis, now: Basis, offer: Offer, threshold: Decimal) -> str | None:
     """Why a new plan might use this offer where the standing one did not, if there is a reason."""
-    if offer not in now.problem.offers.get(offer.ingredient, ()) or not now.problem.slots[offer.supplier]:
+    if offer not in now.problem.offers.get(offer.ingredient, ()) or not now.problem.slots_of(offer):
         return None
     was = next((old for old in then.problem.offers.get(offer.ingredient, ()) if old.id == offer.id), None)
     better = (
         was is None
         or offer.unit_price < was.unit_price * (1 - threshold)
         or _offer_eased(was, offer)
+        or any(slot.arrives in was.closed for slot in now.problem.slots_of(offer))
         or _supplier_eased(then.suppliers[was.supplier], now.suppliers[offer.supplier], now)
     )
     if better and now.short[offer.ingredient]:

@@ -53,10 +53,14 @@ class Problem:
     def out_of_time(self) -> bool:
         return time.monotonic() >= self.deadline
 
+    def slots_of(self, offer: Offer) -> tuple[Slot, ...]:
+        """The deliveries that could bring the offer, earliest first."""
+        slots = self.slots[offer.supplier]
+        return tuple(slot for slot in slots if slot.arrives not in offer.closed) if offer.closed else slots
+
     def next_ordinary_delivery(self, ingredient: str, after: date = date.min) -> date | None:
         """The first day after `after` on which an order left to the next run could bring it."""
-        suppliers = {offer.supplier for offer in self.offers[ingredient]}
-        days = (slot.arrives for supplier in suppliers for slot in self.slots[supplier] if not slot.firm)
+        days = (slot.arrives for offer in self.offers[ingredient] for slot in self.slots_of(offer) if not slot.firm)
         return min((day for day in days if day > after), default=None)
 
     @cached_property
@@ -88,7 +92,7 @@ class Problem:
         top_ups = {}
         for name, level in self.levels.items():
             if level.lacking and name not in edited:
-                packs = {offer: level.packs(offer) for offer in self.offers[name] if self.slots[offer.supplier]}
+                packs = {offer: level.packs(offer) for offer in self.offers[name] if self.slots_of(offer)}
                 top_ups[name] = {offer: count for offer, count in packs.items() if count <= (offer.max_packs or count)}
                 if not top_ups[name] and self.snapshot.policy.objective == "economic":
                     top_ups[name] = {offer: offer.max_packs for offer in packs if offer.max_packs}
@@ -103,7 +107,7 @@ class Problem:
         return (
             offer in self.offers[offer.ingredient]
             and offer.min_packs <= line.packs <= (offer.max_packs or line.packs)
-            and any(slot.arrives == line.arrives for slot in self.slots[offer.supplier])
+            and any(slot.arrives == line.arrives for slot in self.slots_of(offer))
         )
 
 

@@ -56,6 +56,8 @@ class OrderCheck:
             yield "window", "that day is outside the days being planned"
         if WEEKDAYS[order.arrives.weekday()] not in supplier.delivery_days or order.arrives in supplier.closed:
             yield "delivery_day", "they do not deliver that day"
+        elif order.arrives in offer.closed:
+            yield "delivery_day", "they have none that day"
         placed = snapshot.now.date() + timedelta(days=snapshot.now.time() > supplier.cutoff)
         last_moment = _last_moment(supplier, order.arrives)
         if (order.arrives - placed).days < supplier.lead_days:

@@ -152,9 +152,12 @@ class Supplier(Entry):
 
 
 class Closure(models.Model):
-    """Days on which a supplier does not deliver."""
+    """Days on which a supplier does not deliver, or has none of one ingredient."""
 
     supplier = models.ForeignKey(Supplier, models.PROTECT, related_name="closures")
+    ingredient = models.ForeignKey(
+        Ingredient, models.PROTECT, null=True, blank=True, related_name="closures", help_text="Empty for everything."
+    )
     first_day = models.DateField()
     last_day = models.DateField()
 
@@ -162,7 +165,8 @@ class Closure(models.Model):
         ordering = ["first_day"]
 
     def __str__(self) -> str:
-        return f"{self.supplier}, {short_day(self.first_day)} to {short_day(self.last_day)}"
+        what = f"{self.ingredient} from {self.supplier}" if self.ingredient else self.supplier
+        return f"{what}, {short_day(self.first_day)} to {short_day(self.last_day)}"
 
     def clean(self) -> None:
         if self.first_day and self.last_day and self.last_day < self.first_day:

@@ -64,7 +64,7 @@ class Habit:
 
 
 def delivers(supplier: Supplier, day: date) -> bool:
-    closed = supplier.closures.filter(first_day__lte=day, last_day__gte=day)
+    closed = supplier.closures.filter(ingredient=None, first_day__lte=day, last_day__gte=day)
     return WEEKDAYS[day.weekday()] in supplier.delivery_days and not closed.exists()
 
 

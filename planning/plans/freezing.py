@@ -8,7 +8,7 @@ from decimal import ROUND_DOWN, Decimal
 from engine import snapshot as frozen
 from engine.forecast import forecast_demand
 from planning.branches.models import DAY, Branch
-from planning.catalogue.models import Basis, BuyingRule, Ingredient, Offer, Supplier
+from planning.catalogue.models import Basis, BuyingRule, Closure, Ingredient, Offer, Supplier
 from planning.catalogue.recipes import LATEST, Quantities, RecipeBook
 from planning.ledger.demand import demand_snapshot, expected_portions
 from planning.ledger.models import Kind
@@ -36,7 +36,7 @@ def freeze(branch: Branch) -> frozen.Snapshot:
         "ingredients": [_ingredient(stock[item.pk], rules.get(item.pk), book) for item in ingredients],
         "dishes": [dish.model_copy(update={"recipe": _recipe(book, trade, int(dish.id))}) for dish in demand.dishes],
         "suppliers": frozen_suppliers(start, policy.days),
-        "offers": [_offer(offer) for offer in Offer.objects.filter(ingredient__active=True).order_by("pk")],
+        "offers": _offers(start, policy.days),
         "lots": [
             lot for item in ingredients if not book.passes_through(item.pk) for lot in _lots(stock[item.pk], start)
         ],
@@ -51,8 +51,7 @@ def freeze(branch: Branch) -> frozen.Snapshot:
 
 
 def frozen_suppliers(start: date, days: int) -> list[frozen.Supplier]:
-    # A line that arrives at the end of the window has a cut-off that may depend on the days after it.
-    ahead = [start + k * DAY for k in range(days + 14)]
+    closed = _closed_days(start, days)
     return [
         frozen.Supplier(
             id=str(supplier.pk),
@@ -60,17 +59,25 @@ def frozen_suppliers(start: date, days: int) -> list[frozen.Supplier]:
             delivery_days=supplier.delivery_days,
             lead_days=supplier.lead_days,
             cutoff=supplier.cutoff,
-            closed=tuple(
-                day for day in ahead if any(shut.first_day <= day <= shut.last_day for shut in supplier.closures.all())
-            ),
+            closed=closed.get((supplier.pk, None), ()),
             delivery_fee=supplier.delivery_fee,
             emergency_fee=supplier.emergency_fee,
             minimum_order=supplier.minimum_order,
             approved=supplier.approved,
             add_ons=supplier.add_ons,
         )
-        for supplier in Supplier.objects.order_by("pk").prefetch_related("closures")
+        for supplier in Supplier.objects.order_by("pk")
     ]
+
+
+def _closed_days(start: date, days: int) -> dict[tuple[int, int | None], tuple[date, ...]]:
+    """By supplier and ingredient. With no ingredient, the supplier brings nothing."""
+    # A line that arrives at the end of the window has a cut-off that may depend on the days after it.
+    ahead = [start + k * DAY for k in range(days + 14)]
+    closed: dict[tuple[int, int | None], set[date]] = defaultdict(set)
+    for shut in Closure.objects.filter(last_day__gte=start):
+        closed[shut.supplier_id, shut.ingredient_id] |= {day for day in ahead if shut.first_day <= day <= shut.last_day}
+    return {key: tuple(sorted(found)) for key, found in closed.items()}
 
 
 def _estimate_sales_up_to_a_count(branch: Branch, trade: Trade, start: date) -> None:
@@ -119,16 +126,21 @@ def _exact(used: Quantities) -> dict[str, Decimal]:
     return {str(pk): quantity.quantize(FINEST, ROUND_DOWN) for pk, quantity in sorted(used.items()) if quantity > 0}
 
 
-def _offer(offer: Offer) -> frozen.Offer:
-    return frozen.Offer(
-        id=str(offer.pk),
-        supplier=str(offer.supplier_id),
-        ingredient=str(offer.ingredient_id),
-        pack_size=offer.pack_size,
-        pack_price=offer.pack_price,
-        min_packs=offer.min_packs,
-        max_packs=offer.max_packs if offer.available else 0,
-    )
+def _offers(start: date, days: int) -> list[frozen.Offer]:
+    closed = _closed_days(start, days)
+    return [
+        frozen.Offer(
+            id=str(offer.pk),
+            supplier=str(offer.supplier_id),
+            ingredient=str(offer.ingredient_id),
+            pack_size=offer.pack_size,
+            pack_price=offer.pack_price,
+            min_packs=offer.min_packs,
+            max_packs=offer.max_packs if offer.available else 0,
+            closed=closed.get((offer.supplier_id, offer.ingredient_id), ()),
+        )
+        for offer in Offer.objects.filter(ingredient__active=True).order_by("pk")
+    ]
 
 
 def _lots(stock: Stock, start: date) -> Iterator[frozen.Lot]:

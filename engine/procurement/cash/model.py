@@ -69,7 +69,7 @@ def choices(task: Task) -> Iterator[Choice]:
         if offer.id not in usable and offer.id not in kept_offers:
             continue
         top_up = problem.top_ups.get(offer.ingredient, {}).get(offer, 0)
-        for later, slot in enumerate(problem.slots[offer.supplier]):
+        for later, slot in enumerate(problem.slots_of(offer)):
             key = offer.id, slot.arrives
             pack = stock.proposed(Order(offer=offer.id, packs=1, arrives=slot.arrives))
             least = most = kept.get(key, 0)

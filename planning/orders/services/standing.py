@@ -80,7 +80,7 @@ def extend_standing_orders(branch: Branch) -> None:
 def _book(branch: Branch, standing: StandingOrder) -> bool:
     """Whether any delivery was added."""
     first, last = max(standing.booked_until + DAY, branch.today()), branch.today() + BOOKED_AHEAD
-    closures = list(standing.supplier.closures.all())
+    closures = list(standing.supplier.closures.filter(ingredient=None))
     days = [
         day
         for day in (first + k * DAY for k in range((last - first).days + 1))
