@@ -23,8 +23,9 @@ class Trigger(StrEnum):
     MANAGER_EDIT = "manager_edit"
     SCHEDULED = "scheduled"
     REQUESTED = "requested"
+    REVIEW_RESOLVED = "review_resolved"
 
     @property
     def demands_full_plan(self) -> bool:
         """These ask for the best plan whether or not a fact has moved."""
-        return self in (Trigger.SCHEDULED, Trigger.REQUESTED, Trigger.MANAGER_EDIT)
+        return self in (Trigger.SCHEDULED, Trigger.REQUESTED, Trigger.REVIEW_RESOLVED, Trigger.MANAGER_EDIT)

@@ -15,6 +15,7 @@ from planning.catalogue.models import Ingredient, Offer, Supplier
 from planning.orders.models import Packs, PurchaseOrder
 from planning.plans.call_models import RecordedCall as RecordedCall
 from planning.plans.notice_models import MailedNotice as MailedNotice
+from planning.plans.review_models import Review as Review
 
 
 def _percent(name: str, default: int, help_text: str) -> "models.PositiveSmallIntegerField[int, int]":

@@ -19,6 +19,7 @@ from planning.orders.services.amending import set_status
 from planning.plans import leases
 from planning.plans.freezing import freeze
 from planning.plans.models import Approval, Assessment, Execution, PlanDelivery, PlanLine, PlanVersion
+from planning.plans.reviews import update_reviews
 from planning.plans.selectors import is_rejected, newest_version, unsent_deliveries
 from planning.plans.standing import confirm
 
@@ -63,6 +64,7 @@ def publish(run: Assessment, case: Case, result: Result) -> None:
         leases.end(run, Execution.SUCCEEDED)
         run.changes.update(assessed=True)
         audit(branch, actor=None, action="assessment.finish", summary=_summary(run, result), detail={"run": run.pk})
+        update_reviews(run, result)
 
 
 def _is_overtaken(branch: Branch, case: Case, result: Result) -> bool:
@@ -70,7 +72,7 @@ def _is_overtaken(branch: Branch, case: Case, result: Result) -> bool:
     if branch.revision == case.revision:
         return False
     newer = branch.changes.filter(revision__gt=case.revision).exclude(
-        trigger__in=(Trigger.SCHEDULED, Trigger.REQUESTED)
+        trigger__in=(Trigger.SCHEDULED, Trigger.REQUESTED, Trigger.REVIEW_RESOLVED)
     )
     if newer.filter(trigger__in=OVERTAKING).exists():
         return True

@@ -1,0 +1,72 @@
+from typing import Self
+
+from django.db import models
+
+from planning.branches.models import Branch, User
+
+
+class Cause(models.TextChoices):
+    UNKNOWN = "unknown", "Something that the plan needs is unknown"
+    NO_SUPPLY = "no_supply", "The suppliers cannot cover what is needed"
+    OURS = "ours", "ReStock could not finish the plan"
+    SECOND_LOOK = "second_look", "The plan needs a second look"
+
+
+class ReviewQuerySet(models.QuerySet["Review"]):
+    def live(self) -> Self:
+        """Those whose cause was still there when last looked for, resolved or not."""
+        return self.filter(cleared_by=None)
+
+    def open(self) -> Self:
+        return self.live().filter(resolved_at=None)
+
+
+class Review(models.Model):
+    """Something that a person has to look at. It is open until they resolve it, or a run finds its cause gone."""
+
+    branch = models.ForeignKey(Branch, models.PROTECT, related_name="reviews")
+    cause = models.CharField(max_length=12, choices=Cause)
+    subjects = models.JSONField(help_text="What it is about, so that a new trouble is told from one already seen.")
+    message = models.TextField()
+    opened_at = models.DateTimeField()
+    evidence = models.ForeignKey(
+        "plans.Assessment", models.PROTECT, related_name="reviews", help_text="The last run that found the cause."
+    )
+    cleared_by = models.ForeignKey("plans.Assessment", models.PROTECT, null=True, related_name="cleared_reviews")
+    resolved_at = models.DateTimeField(null=True)
+    resolved_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    note = models.TextField(blank=True)
+
+    objects = ReviewQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["branch", "cause"],
+                condition=models.Q(cleared_by=None, resolved_at=None),
+                name="one_open_review_a_cause",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.get_cause_display()
+
+    @property
+    def is_open(self) -> bool:
+        return self.cleared_by_id is None and self.resolved_at is None
+
+    @property
+    def is_ours(self) -> bool:
+        """A failure of ReStock's, and no fact about stock or suppliers."""
+        return self.cause == Cause.OURS
+
+    @property
+    def was_found_again(self) -> bool:
+        """A run that began after it was resolved met the same cause."""
+        return self.resolved_at is not None and self.evidence.started_at >= self.resolved_at
+
+    @property
+    def stamp(self) -> str:
+        """Changes when it comes to be about something else."""
+        return "|".join(self.subjects)

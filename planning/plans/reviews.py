@@ -1,0 +1,89 @@
+"""Opening and closing review items as results are published. All under the lock, in the result's transaction."""
+
+from dataclasses import dataclass
+
+from agents.contracts import Candidate, Result, Route
+from engine.answer import Reason
+from planning.branches.revisions import audit
+from planning.plans.models import Assessment
+from planning.plans.review_models import Cause, Review
+
+
+@dataclass(frozen=True)
+class Trouble:
+    cause: Cause
+    subjects: set[str]
+    message: str
+
+
+def update_reviews(run: Assessment, result: Result) -> None:
+    """A trouble that a manager has already resolved opens nothing while it lasts, so resolving cannot loop."""
+    trouble, same = _trouble_in(result), []
+    for review in run.branch.reviews.live():
+        if trouble and review.cause == trouble.cause and (review.is_open or trouble.subjects & set(review.subjects)):
+            same.append(review)
+        elif (trouble and review.cause == trouble.cause) or _is_gone(review, result):
+            _clear(review, run)
+    if not trouble:
+        return
+    for review in same:
+        review.evidence = run
+        if review.is_open:
+            review.subjects, review.message = sorted(trouble.subjects), trouble.message
+        review.save()
+    if trouble.subjects - {subject for review in same for subject in review.subjects}:
+        _open(trouble, run)
+
+
+def _trouble_in(result: Result) -> Trouble | None:
+    if result.failure_is_ours:
+        return Trouble(Cause.OURS, {str(result.reason)}, result.message)
+    if result.reason is Reason.MISSING_REQUIRED_DATA:
+        unknown = {f"{item.cause}/{item.ingredient}" for item in result.unplanned}
+        return Trouble(Cause.UNKNOWN, unknown or {result.message}, result.message)
+    if result.reason:
+        return Trouble(Cause.NO_SUPPLY, {result.message}, result.message)
+    if result.review and result.candidate:
+        subjects = _concerns(result.candidate) or {f"asked/{result.review.by}"}
+        return Trouble(Cause.SECOND_LOOK, subjects, result.review.message)
+    return None
+
+
+def _concerns(candidate: Candidate) -> set[str]:
+    unsold = {f"unsold/{gap.ingredient}" for gap in candidate.shortfalls if gap.cause == "no_offer"}
+    urgent = (due for due in candidate.explanation.deliveries if due.emergency_fee)
+    return unsold | {f"urgent/{due.supplier}/{due.arrives}" for due in urgent}
+
+
+def _is_gone(review: Review, result: Result) -> bool:
+    """Only a run that got far enough to look can say so. A failure of ours proves nothing about the kitchen."""
+    if result.failure_is_ours:
+        return False
+    if review.cause == Cause.SECOND_LOOK:
+        if result.route is Route.RESCUE and result.candidate:  # no specialist looked, so none could ask again
+            return not _concerns(result.candidate) & set(review.subjects)
+        return result.candidate is not None
+    # What is unknown stops a run before it asks who can supply what.
+    return review.cause != Cause.NO_SUPPLY or result.reason is None
+
+
+def _open(trouble: Trouble, run: Assessment) -> None:
+    review = run.branch.reviews.create(
+        cause=trouble.cause,
+        subjects=sorted(trouble.subjects),
+        message=trouble.message,
+        opened_at=run.branch.now(),
+        evidence=run,
+    )
+    _audit(review, run, "review.open", f"For review: {review.message}")
+
+
+def _clear(review: Review, run: Assessment) -> None:
+    if review.is_open:
+        _audit(review, run, "review.clear", f"Closed by itself, because its cause has gone: {review.message}")
+    review.cleared_by = run
+    review.save(update_fields=["cleared_by"])
+
+
+def _audit(review: Review, run: Assessment, action: str, summary: str) -> None:
+    audit(run.branch, actor=None, action=action, summary=summary, detail={"review": review.pk, "run": run.pk})
