@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("branches", "0002_review_trigger"),
+        ("branches", "0002_reviews"),
         ("plans", "0003_model_calls"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
