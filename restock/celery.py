@@ -54,6 +54,7 @@ app.conf.update(
         "imports": _every(15, "imports.sweep"),
         "backtests": _every(30, "backtests.sweep"),
         "notices": _every(60, "plans.send_notices"),
+        "proposals": _every(10, "proposals.keep_time"),
     },
 )
 app.autodiscover_tasks()

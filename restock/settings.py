@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "planning.catalogue",
     "planning.ledger",
     "planning.counting",
+    "planning.house",
     "planning.orders",
     "planning.plans",
     "planning.proposals",

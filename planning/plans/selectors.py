@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 
 from engine.snapshot import Order
 from planning.branches.models import Branch, Change
-from planning.orders.models import UNSENT
+from planning.orders.models import UNSENT, OrderLine, Origin
 from planning.plans.models import Assessment, Confirmation, Execution, PlanDelivery, PlanVersion, Policy
 
 
@@ -51,6 +51,12 @@ def awaiting_approval(version: PlanVersion) -> list[PlanDelivery]:
     explained = confirmation_of(version).candidate.explanation.deliveries
     firm = {(int(delivery.supplier), delivery.arrives) for delivery in explained if delivery.firm}
     return [due for due in deliveries_of(version) if not due.order and (due.supplier_id, due.arrives) in firm]
+
+
+def approved_beside_the_plan(branch: Branch) -> QuerySet[OrderLine]:
+    """The lines of proposals' orders that wait to be sent. A plan counts on them until their cut-off, and no longer."""
+    lines = OrderLine.objects.filter(order__branch=branch, order__status__in=UNSENT, order__order_by__gte=branch.now())
+    return lines.exclude(order__origin=Origin.PLAN).order_by("due", "id")
 
 
 def waiting_changes(branch: Branch) -> QuerySet[Change]:

@@ -1,0 +1,1 @@
+"""What a proposed change would cost, as the card that a manager decides on."""

@@ -1,0 +1,1 @@
+"""Writes to the records of the house."""

@@ -1,0 +1,27 @@
+"""Money given back to a guest."""
+
+from decimal import Decimal
+
+from agents.triggers import Trigger
+from planning.branches.access import Right
+from planning.branches.edits import validate
+from planning.branches.errors import RefusedError
+from planning.branches.models import User
+from planning.branches.revisions import acting, revise
+from planning.house.models import CustomerOrder, Refund
+
+
+def record_refund(*, actor: User, order: CustomerOrder, amount: Decimal, reason: str, key: str) -> Refund:
+    """It may be more than was paid, as a gesture. The money itself is paid at the till."""
+    branch = order.branch
+    with acting(actor, branch, Right.MANAGE):
+        if repeated := order.refunds.filter(key=key).first():
+            return repeated
+        refund = Refund(order=order, key=key, amount=amount, reason=reason.strip(), actor=actor, at=branch.now())
+        validate(refund)
+        if not amount:
+            raise RefusedError("Give the amount of the refund.")
+        refund.save()
+        summary, detail = f"{refund}: {refund.reason}", {"refund": refund.pk}
+        revise(branch, actor=actor, trigger=Trigger.SALES, action="refund.record", summary=summary, detail=detail)
+        return refund

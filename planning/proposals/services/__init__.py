@@ -1,0 +1,1 @@
+"""Making, deciding and closing proposals, and granting standing approvals."""

@@ -1,0 +1,68 @@
+"""The ways in which a proposal stops waiting."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from planning.branches.access import Right, require
+from planning.branches.errors import NotAllowedError
+from planning.branches.models import Branch, User
+from planning.branches.revisions import audit, lock_every_branch, locked
+from planning.proposals.models import SHARED_KINDS, Proposal, Status
+from planning.proposals.parties import By
+
+
+@contextmanager
+def locked_for(branch: Branch, kind: str) -> Iterator[None]:
+    """A change to the catalogue locks every branch, which must come before locking any single one."""
+    with transaction.atomic():
+        if kind in SHARED_KINDS:
+            lock_every_branch()
+        with locked(branch):
+            yield
+
+
+@contextmanager
+def holding(proposal: Proposal) -> Iterator[Branch]:
+    """Lock and reload the proposal, and lapse it if its time is up."""
+    branch = proposal.branch
+    with locked_for(branch, proposal.kind):
+        proposal.refresh_from_db()
+        proposal.branch = branch
+        if proposal.status != proposal.current_status:
+            close(proposal, Status.LAPSED, actor=None)
+        yield branch
+
+
+def close(proposal: Proposal, status: Status, *, actor: User | None, answer: str = "", result: str = "") -> None:
+    """Under the lock, for a pending proposal."""
+    proposal.status, proposal.answer, proposal.result = status, answer, result
+    proposal.closed_by, proposal.closed_at = actor, proposal.branch.now()
+    proposal.save()
+    summary = " ".join(filter(None, [f"{status.label}: {proposal}.", answer, result]))
+    detail = {"proposal": proposal.pk, "costing": proposal.costing}
+    audit(proposal.branch, actor=actor, action=f"proposal.{status}", summary=summary, detail=detail)
+
+
+def withdraw(*, proposal: Proposal, by: By) -> Proposal:
+    """Take the card away. An agent can withdraw only its own. One that is closed already comes back as it is."""
+    with holding(proposal) as branch:
+        is_own = proposal.key.startswith(by.scoped(""))
+        if by.agent and not is_own:
+            raise NotAllowedError("An agent can withdraw only its own proposals.")
+        if not is_own:
+            require(by.user, branch, Right.MANAGE)
+        if proposal.status == Status.PENDING:
+            close(proposal, Status.WITHDRAWN, actor=by.user)
+    return proposal
+
+
+def lapse_due() -> int:
+    """Write down every lapse that is due, and give their number. Readers and deciders never wait for this."""
+    pending = Proposal.objects.filter(status=Status.PENDING).select_related("branch")
+    lapsed = 0
+    for proposal in [proposal for proposal in pending if proposal.current_status is Status.LAPSED]:
+        with holding(proposal):
+            lapsed += proposal.status == Status.LAPSED
+    return lapsed
