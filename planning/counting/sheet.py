@@ -68,7 +68,7 @@ class Tally:
 
     @property
     def total(self) -> Decimal:
-        return sum((reading.quantity or 0 for _, reading in self.readings), Decimal(0))
+        return sum((reading.quantity for _, reading in self.readings if reading.quantity), Decimal(0))
 
     @property
     def at(self) -> datetime:

@@ -9,6 +9,7 @@ from planning.catalogue.costing import Costs
 from planning.catalogue.models import Dish, Ingredient
 from planning.counting.layout import stocked_ingredients
 from planning.counting.models import Stocktake
+from planning.ledger.lots import ZERO
 from planning.ledger.models import StockLine
 from planning.ledger.stock import Count, Stock, stock_of
 from planning.ledger.trade import Trade
@@ -38,11 +39,11 @@ class Findings:
 
     @property
     def missing(self) -> Decimal:
-        return -sum((min(line.value, 0) for line in self.variances if line.value), Decimal(0))
+        return sum((-line.value for line in self.variances if line.value and line.value < 0), ZERO)
 
     @property
     def extra(self) -> Decimal:
-        return sum((max(line.value, 0) for line in self.variances if line.value), Decimal(0))
+        return sum((line.value for line in self.variances if line.value and line.value > 0), ZERO)
 
     @property
     def unpriced(self) -> list[Ingredient]:
@@ -63,7 +64,7 @@ def findings_of(stocktake: Stocktake) -> Findings:
         since += [before.at for before in earlier[-1:] if pk in on_menu]
     served = trade.service_between(min(since), max(moments.values())) if since else ()
     return Findings(
-        sorted(variances, key=lambda line: (-abs(line.value or 0), not line.count.variance, line.ingredient.name)),
+        sorted(variances, key=lambda line: (-abs(line.value or ZERO), not line.count.variance, line.ingredient.name)),
         [stock[pk] for pk in stocked_ingredients() if pk in stock and pk not in moments],
         [day for day, _ in served if trade.on(day).lacks_sales],
     )

@@ -3,6 +3,7 @@
 import { Row } from "./counting-row.js";
 import { isDurable, storeOf } from "./counting-store.js";
 import { Exchange, csrfToken, newKey, post, refusal } from "./counting-sync.js";
+import "./stock.js";
 import { toast } from "./toasts.js";
 
 const POLL_MS = 5000;
@@ -39,16 +40,21 @@ function draw() {
 
 function drawBar(unsent) {
   const saved = Object.keys(exchange.sheet.figures).filter((place) => !unsent.has(place)).length;
-  const asked = rows.filter(({ element }) => element.dataset.state === "asked").length;
+  const asked = rows.filter(({ element }) => element.dataset.state === "asked");
   const kept = isDurable() ? "Go on counting: nothing is lost." : "Go on counting, but keep this page open.";
   const advice = {
     offline: `No signal. ${kept}`,
     "signed-out": "You are signed out. Nothing is lost.",
     refused: exchange.reason,
-    "": asked ? `${several(asked, "question")} to answer` : `${several(exchange.sheet.ready, "item")} ready to record`,
+    "": asked.length ? "" : `${several(exchange.sheet.ready, "item")} ready to record`,
   }[exchange.trouble];
   say("[data-saving]", `${saved} saved, ${unsent.size ? `${unsent.size} waiting on this phone` : "none waiting"}`);
   say("[data-advice]", advice);
+  say("[data-questions]", `${several(asked.length, "question")} to answer`);
+  Object.assign(bar.querySelector("[data-questions]"), {
+    href: `#items=${asked.map(({ ingredient }) => ingredient)}`,
+    hidden: Boolean(exchange.trouble) || !asked.length,
+  });
   bar.querySelector("[data-sign-in]").hidden = exchange.trouble !== "signed-out";
   bar.classList.toggle("warning", Boolean(exchange.trouble));
 }
@@ -67,6 +73,8 @@ function within(hash) {
 
 function showPart() {
   const wanted = within(location.hash);
+  root.querySelector("[type=search]").value = "";
+  root.narrow("");
   for (const row of rows) row.element.classList.toggle("elsewhere-on-sheet", !wanted(row));
   for (const tab of root.querySelectorAll(".tabs a")) tab.ariaCurrent = tab.hash === (location.hash || "#all") ? "page" : null;
 }
