@@ -65,13 +65,13 @@ def _attempt(job: Import, mine: QuerySet[Import]) -> None:
         mine.update(percent=round(share * READING_PERCENT), lease_until=timezone.now() + LEASE)
 
     keep = job.state == State.SAVING
-    table = running.read(job, zlib.decompress(Upload.objects.get(job=job).compressed), progress)
+    reading = running.read(job, zlib.decompress(Upload.objects.get(job=job).compressed), progress)
     progress(1)
     with transaction.atomic():
         lock_every_branch()
         if not mine.exists():
             return
-        [report] = running.load(job.branch, [(job, table)], keep=keep)
+        [report] = running.load(job.branch, [reading], keep=keep)
         if keep and not report.findings.problems:
             Upload.objects.filter(job=job).delete()
         else:

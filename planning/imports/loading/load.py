@@ -18,6 +18,7 @@ from planning.catalogue.units import MEASURES
 from planning.imports.loading.trail import IN_USE, Editor
 from planning.imports.models import Import, State
 from planning.imports.reading.findings import counted, quoted
+from planning.imports.reading.sales import SaleLine
 from planning.imports.reading.tables import Record, Table
 from planning.imports.reading.words import key_of
 from planning.imports.report import Report
@@ -36,6 +37,8 @@ class Load:
     job: Import
     editor: Editor
     table: Table
+    sales: list[tuple[int, SaleLine]]
+    """The rows of a file of sales. Other kinds have none."""
     report: Report
     spoiled: set[str]
     """Names whose own rows were refused, in this file or an earlier one of the folder."""
@@ -109,7 +112,7 @@ class Load:
         text: str = record[name]
         words = re.findall(r"[^\W\d]+", self.table.headings.name_of(name).lower())
         unit = unit or next((word for word in words if word.removesuffix("s") in MEASURES), "")
-        return text if re.search(r"[^\W\dx]", text) else f"{text} {unit}".strip()
+        return (text if re.search(r"[^\W\dx]", text) else f"{text} {unit}").rstrip(". ")
 
     def quantity(self, record: Record, name: str, ingredient: Ingredient, unit: str = "") -> Decimal:
         text = self.with_unit(record, name, unit)

@@ -1,6 +1,7 @@
 """Reading files and loading them. A preview is a real load that is rolled back, so the two cannot disagree."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from django.db import transaction
 
@@ -14,7 +15,8 @@ from planning.imports.loading.trail import Editor
 from planning.imports.models import Import, State
 from planning.imports.reading.findings import Answers
 from planning.imports.reading.headings import Headings
-from planning.imports.reading.kinds import KINDS
+from planning.imports.reading.kinds import KINDS, SALES
+from planning.imports.reading.sales import SaleLine, sale_lines
 from planning.imports.reading.sheets import Progress
 from planning.imports.reading.tables import Table, read_table
 from planning.imports.report import Report
@@ -33,10 +35,16 @@ LOADERS: dict[str, Callable[[Load], None]] = {
     "counts": counts.load_counts,
 }
 # These say how a source writes its files. The other answers are about one file only.
-REMEMBERED = {"columns", "date_order", "decimal", "location"}
+REMEMBERED = {"columns", "date_order", "decimal", "location", "one_per_row"}
 
 
-def read(job: Import, content: bytes, progress: Progress = lambda _: None) -> Table:
+class Reading(NamedTuple):
+    job: Import
+    table: Table
+    sales: list[tuple[int, SaleLine]]
+
+
+def read(job: Import, content: bytes, progress: Progress = lambda _: None) -> Reading:
     """The slow part, done outside any transaction."""
 
     def recall(headings: Headings) -> Answers | None:
@@ -44,23 +52,25 @@ def read(job: Import, content: bytes, progress: Progress = lambda _: None) -> Ta
         earlier = alike.first()
         return Answers(**earlier.report.answers.model_dump(include=REMEMBERED)) if earlier else None
 
-    return read_table(content, KINDS[job.kind], Answers.model_validate(job.answers_json), recall, progress)
+    table = read_table(content, KINDS[job.kind], Answers.model_validate(job.answers_json), recall, progress)
+    return Reading(job, table, list(sale_lines(table)) if table.kind is SALES else [])
 
 
-def load(branch: Branch, files: Sequence[tuple[Import, Table]], *, keep: bool) -> list[Report]:
+def load(branch: Branch, files: Sequence[Reading], *, keep: bool) -> list[Report]:
     """All of the files, or none: nothing stays unless `keep` is set and no file has a problem."""
     spoiled: set[str] = set()
     with transaction.atomic():
         lock_every_branch()
         branch.refresh_from_db()
-        reports = [_load_file(branch, job, table, spoiled) for job, table in files]
+        reports = [_load_file(branch, reading, spoiled) for reading in files]
         if not keep or any(report.findings.problems for report in reports):
             transaction.set_rollback(True)
     branch.refresh_from_db()
     return reports
 
 
-def _load_file(branch: Branch, job: Import, table: Table, spoiled: set[str]) -> Report:
+def _load_file(branch: Branch, reading: Reading, spoiled: set[str]) -> Report:
+    job, table, lines = reading
     require(job.author, branch, Right.MANAGE)
     report = Report(findings=table.findings, answers=table.answers)
     if headings := table.headings:
@@ -71,7 +81,7 @@ def _load_file(branch: Branch, job: Import, table: Table, spoiled: set[str]) -> 
     job.save()
     if table.columns:
         try:
-            LOADERS[job.kind](Load(job, Editor(job.author, branch), table, report, spoiled))
+            LOADERS[job.kind](Load(job, Editor(job.author, branch), table, lines, report, spoiled))
             if job.kind in ("dishes", "modifiers") and not report.findings.problems:
                 settle(job.author, Names(branch), note=job.filename)
         except RefusedError as error:

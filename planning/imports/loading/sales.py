@@ -8,7 +8,6 @@ from planning.branches.wording import plain, short_day, some_of
 from planning.imports.loading.load import SAMPLE_ROWS, Load
 from planning.imports.models import Extract
 from planning.imports.reading.findings import counted
-from planning.imports.reading.sales import sale_lines
 from planning.imports.till.extracts import Days
 from planning.imports.till.names import Names
 from planning.imports.till.queue import waiting_names
@@ -19,7 +18,7 @@ def load_sales(load: Load) -> None:
     branch, findings = load.editor.branch, load.report.findings
     names = Names(branch)
     days, total = Days(branch, names), Decimal(0)
-    for number, sale in sale_lines(load.table):
+    for number, sale in load.sales:
         if not sale.when:
             continue
         try:

@@ -52,7 +52,9 @@ class Editor:
                 lines = {Ingredient.objects.get(pk=pk): Decimal(n) for pk, n in state["lines"].items()}
                 self.set_recipe(row, lines, Decimal(state["makes"]), state["stocked"])
             case "rule":
-                levels: dict[str, Any] = {name: Decimal(level) for name in ("minimum", "maximum") if (level := (state or {}).get(name))}
+                levels: dict[str, Any] = {
+                    name: Decimal(level) for name in ("minimum", "maximum") if (level := (state or {}).get(name))
+                }
                 services.set_buying_rule(
                     **who, ingredient=row, basis=Basis(state["basis"] if state else "recipes"), **levels
                 )

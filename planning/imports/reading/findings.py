@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 MOST_PROBLEMS = 200
 LONGEST_QUOTE = 60
+EVERY_PLACE = "all"
 
 DateOrder = Literal["day-first", "month-first"]
 DecimalMark = Literal["point", "comma"]
@@ -32,9 +33,11 @@ class Answers(BaseModel):
     shelf_life: int | None = None
     """In days, for new ingredients that have none in the file."""
     location: str | None = None
-    """For an export that holds several shops."""
+    """For an export that holds several shops: one of them, or `EVERY_PLACE`."""
     sheet: str | None = None
     encoding: str | None = None
+    one_per_row: bool = False
+    """The file has no quantities: each row is one sold."""
     whole_days: bool = False
     """Every past day in the file is complete, however early its sales stop."""
     columns: dict[str, str] = {}

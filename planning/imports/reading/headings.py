@@ -1,9 +1,10 @@
 """Finding the row of headings, and the column of each field."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
+from planning.imports.reading.findings import Answers
 from planning.imports.reading.kinds import SALES, Kind
 from planning.imports.reading.layouts import PLAIN, Layout, layout_of
 from planning.imports.reading.words import key_of, keys, tidy
@@ -38,9 +39,9 @@ class Headings:
         return self.names[self.columns[field]] if field in self.columns else ""
 
 
-def find_headings(rows: Sequence[Sequence[object]], kind: Kind, chosen: Mapping[str, str]) -> Headings | None:
+def find_headings(rows: Sequence[Sequence[object]], kind: Kind, answers: Answers) -> Headings | None:
     """Among a sheet's first rows: the one that names most fields, or else the fullest."""
-    candidates = [_match(number, row, kind, chosen) for number, row in enumerate(rows, 1) if any(row)]
+    candidates = [_match(number, row, kind, answers) for number, row in enumerate(rows, 1) if any(row)]
 
     def merit(headings: Headings) -> tuple[int, int]:
         words = sum(bool(name) and not re.search(r"\d", name) for name in headings.names)
@@ -50,11 +51,11 @@ def find_headings(rows: Sequence[Sequence[object]], kind: Kind, chosen: Mapping[
     if best and best.missing and any(FIGURES.fullmatch(name) for name in best.names):
         # No heading is a figure, so the data starts at once, and its columns go by number.
         first = next(headings for headings in candidates if any(map(FIGURES.fullmatch, headings.names)))
-        return _match(first.row - 1, [f"Column {at + 1}" for at in range(len(best.names))], kind, chosen)
+        return _match(first.row - 1, [f"Column {at + 1}" for at in range(len(best.names))], kind, answers)
     return best
 
 
-def _match(number: int, row: Sequence[object], kind: Kind, chosen: Mapping[str, str]) -> Headings:
+def _match(number: int, row: Sequence[object], kind: Kind, answers: Answers) -> Headings:
     names = [tidy(str(cell)) for cell in row]
     exact = [
         key_of(name).removeprefix("# ") if name.startswith("#") and not at else key_of(name)
@@ -62,7 +63,8 @@ def _match(number: int, row: Sequence[object], kind: Kind, chosen: Mapping[str, 
     ]
     loose = [key_of(BRACKETED.sub("", name)) for name in names]
     layout = layout_of(set(exact)) if kind is SALES else PLAIN
-    given = {field: key_of(name) for field, name in {**layout.columns, **chosen}.items()}
+    layout = replace(layout, row_is_one=True) if answers.one_per_row and kind is SALES else layout
+    given = {field: key_of(name) for field, name in {**layout.columns, **answers.columns}.items()}
     columns = {field: exact.index(key) for field, key in given.items() if key and key in exact}
     open_fields = [field for field in kind.fields if field.name not in given]
 
@@ -83,6 +85,6 @@ def _match(number: int, row: Sequence[object], kind: Kind, chosen: Mapping[str, 
         claim(field.name, places if len(places) == 1 else [])
     if "time" in columns and "date" not in columns:
         columns["date"] = columns.pop("time")
-    needed = [field.name for field in kind.fields if field.required or chosen.get(field.name)]
+    needed = [field.name for field in kind.fields if field.required or answers.columns.get(field.name)]
     missing = [name for name in needed if name not in columns and not (name == "quantity" and layout.row_is_one)]
     return Headings(number, names, columns, layout, missing)

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from planning.imports.reading import limits
-from planning.imports.reading.findings import UnreadableError, counted, quoted
+from planning.imports.reading.findings import EVERY_PLACE, UnreadableError, counted, quoted
 from planning.imports.reading.tables import Record, Table
 from planning.imports.reading.words import key_of, keys
 
@@ -24,7 +24,6 @@ REFUNDS = frozenset(
 MOVES = frozenset(keys("split|transfer|recall|update|transitory"))
 NO_VARIATION = frozenset(keys("regular|default|standard|normal"))
 CHARGE = re.compile(r"service charge$|^(?:gratuity|tips?|custom amount|delivery fee|trinkgeld)$")
-SUBTOTAL = re.compile(r" (?:sub)?total$|^(?:sub)?total ")
 # Clover writes "Bacon (8F2K1XQ4ZT0AB) $0.50".
 MODIFIER_DETAIL = re.compile(r" \([A-Z0-9]{8,}\)| \(?[-+]?[$€£][\d.]+\)?$")
 MODIFIER_TIMES = re.compile(r"(\d) ?[x×] (.+)|(.+) [x×] ?(\d)")
@@ -56,6 +55,7 @@ def sale_lines(table: Table) -> Iterator[tuple[int, SaleLine]]:
     if "date" not in table.columns and not table.answers.day:
         findings.ask("day", "The file has no dates. Which day's sales are these? A summary must cover one day only.")
     _keep_one_location(table)
+    _drop_wordy_times(table)
     _drop_idle_midnights(table)
     for number, record in table.records():
         # Only a refund's sign is read from the price, so a price that cannot be read stops nothing.
@@ -89,6 +89,14 @@ def moment_of(record: Record) -> date | None:
     return day
 
 
+def _drop_wordy_times(table: Table) -> None:
+    """A "Time" that only ever says "Lunch" or "Dinner" is some other thing."""
+    cells = [cell for cell in table.columns.get("time", ()) if cell is not None]
+    if cells and all(isinstance(cell, UnreadableError) for cell in cells):
+        del table.columns["time"]
+        table.findings.notes.append("The time column holds no times of day, so only the dates are used.")
+
+
 def _drop_idle_midnights(table: Table) -> None:
     """Databases write a plain date as midnight, which would otherwise belong to the night before."""
     days = table.columns.get("date", [])
@@ -101,11 +109,11 @@ def _drop_idle_midnights(table: Table) -> None:
 def _keep_one_location(table: Table) -> None:
     places = table.columns.get("location", [])
     found, wanted = sorted(set(places) - {None}), key_of(table.answers.location or "")
-    if len(found) < 2:
+    if len(found) < 2 or wanted == EVERY_PLACE:
         return
     if wanted not in map(key_of, found):
         cause = f"The file has the sales of {len(found)} places. Which of them is this branch?"
-        table.findings.ask("location", cause, {place: place for place in found[:50]})
+        table.findings.ask("location", cause, {place: place for place in found[:50]} | {EVERY_PLACE: "All of them"})
         return
     kept = [at for at, place in enumerate(places) if place is None or key_of(place) == wanted]
     table.findings.notes.append(f"Left out: {counted(len(places) - len(kept), 'row')} from other places.")
@@ -119,7 +127,7 @@ def _reason_to_leave_out(record: Record, table: Table) -> str:
         if quantity is None or not dated:
             return "subtotal or heading row"
         return "nameless row" if "ticket" in table.columns else ""
-    if "modifier_row" in record or (not dated and SUBTOTAL.search(key_of(item))):
+    if "modifier_row" in record or (not dated and _is_subtotal(item, table)):
         return "subtotal or heading row"
     if _is_charge(item):
         return "service charge or open amount"
@@ -150,6 +158,12 @@ def _line(record: Record, table: Table) -> SaleLine:
         record.get("price"),
         void,
     )
+
+
+def _is_subtotal(item: str, table: Table) -> bool:
+    """A cocktail may be called "Total Eclipse", unless it lacks the date that other rows have."""
+    words = key_of(item).split()
+    return not {"total", "subtotal"}.isdisjoint(words if "date" in table.columns else words[-1:])
 
 
 def _words(record: Record) -> set[str]:

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain, islice
 
 from planning.imports.reading import limits, text_files
@@ -14,6 +15,7 @@ from planning.imports.reading.words import key_of
 from planning.imports.reading.workbooks import XLS, XLSX, Workbook
 
 EMPTY = "The file is empty."
+CODE_FENCE = ["```"]
 HEAD_ROWS = 40
 REPORT_EVERY = 20_000
 TOTAL = re.compile(
@@ -40,7 +42,7 @@ class Sheet:
             raise UnreadableError(f"The file has more than {limits.MOST_COLUMNS} columns. Is it the right one?")
 
     def headings(self, kind: Kind, answers: Answers) -> Headings | None:
-        return find_headings([row[: limits.MOST_COLUMNS] for row in self.head], kind, answers.columns)
+        return find_headings([row[: limits.MOST_COLUMNS] for row in self.head], kind, answers)
 
 
 def open_sheet(content: bytes, kind: Kind, answers: Answers, findings: Findings) -> Sheet | None:
@@ -71,6 +73,7 @@ def take_columns(
     }
     # Equal cells share one object, so memory goes by the rows and not by their text.
     share = dict[object, object]().setdefault
+    is_total = lru_cache(maxsize=limits.MOST_NAMES)(lambda cell: TOTAL.fullmatch(str(cell)))
     totals = 0
     for number, row in enumerate(chain(sheet.head[headings.row :], sheet.rows), headings.row + 1):
         if number - headings.row > kind.most_rows and any(row):
@@ -79,11 +82,11 @@ def take_columns(
             raise UnreadableError("The file goes on with a great many empty rows. Delete them.")
         if not number % REPORT_EVERY:
             progress(sheet.share_read(number))
-        if not any(row) or row == heading_row:
+        if not any(row) or row in (heading_row, CODE_FENCE):
             continue
         if len(row) < width:
             row = [*row, *[""] * (width - len(row))]
-        if any(TOTAL.fullmatch(str(row[at])) for at in labelled):
+        if any(map(is_total, map(row.__getitem__, labelled))):
             totals += 1
         elif len(row) > width and any(str(cell).strip() for cell in row[width:]):
             findings.refuse(
@@ -92,7 +95,8 @@ def take_columns(
         else:
             numbers.append(number)
             for take, at in takers:
-                take(share(row[at], row[at]) if isinstance(row[at], str) else row[at])
+                cell = row[at]
+                take(share(cell, cell) if isinstance(cell, str) else cell)
     if totals:
         findings.notes.append(f"Left out: {counted(totals, 'row')} of totals.")
     return numbers, cells

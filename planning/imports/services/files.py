@@ -29,12 +29,11 @@ def import_files(
     *, actor: User, branch: Branch, files: Sequence[File], answers: Answers = NO_ANSWERS, dry_run: bool = False
 ) -> list[Report]:
     """In the order given, and as one transaction: if any report has a problem, nothing has changed."""
-    jobs = [new_import(actor, branch, file, answers, uuid4().hex) for file in files]
-    tables = [running.read(job, file.content) for job, file in zip(jobs, files, strict=True)]
-    return running.load(branch, list(zip(jobs, tables, strict=True)), keep=not dry_run)
+    readings = [running.read(new_import(actor, branch, file, answers), file.content) for file in files]
+    return running.load(branch, readings, keep=not dry_run)
 
 
-def new_import(actor: User, branch: Branch, file: File, answers: Answers, key: str) -> Import:
+def new_import(actor: User, branch: Branch, file: File, answers: Answers = NO_ANSWERS) -> Import:
     """Not yet saved."""
     if file.kind not in KINDS:
         raise RefusedError(f"A file holds one of: {', '.join(KINDS)}.")
@@ -46,7 +45,7 @@ def new_import(actor: User, branch: Branch, file: File, answers: Answers, key: s
         kind=file.kind,
         filename=tidy(file.name.encode(errors="replace").decode())[-255:],
         digest=hashlib.sha256(file.content).hexdigest(),
-        key=key,
+        key=uuid4().hex,
         at=branch.now(),
         answers_json=answers.model_dump(mode="json", exclude_defaults=True),
     )

@@ -10,13 +10,13 @@ from planning.branches.models import Branch, User
 from planning.branches.revisions import acting
 from planning.imports.models import WAITING, WORKING, Import, State, Upload
 from planning.imports.reading.findings import Answers
-from planning.imports.services.files import NO_ANSWERS, File, new_import
+from planning.imports.services.files import File, new_import
 from planning.imports.worker import wake
 
 
 def upload_file(*, actor: User, branch: Branch, file: File, key: str) -> Import:
     """Queue a preview. Nothing else changes until the import is confirmed."""
-    job, compressed = new_import(actor, branch, file, NO_ANSWERS, key), zlib.compress(file.content, 1)
+    job, compressed = new_import(actor, branch, file), zlib.compress(file.content, 1)
     with acting(actor, branch, Right.MANAGE):
         # The back button brings a form's key back, often to send another file.
         job.key = f"{key[:100]}/{job.kind}/{job.digest}"

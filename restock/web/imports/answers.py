@@ -43,6 +43,13 @@ class AnswersForm(forms.Form):
             self.fields["whole_days"] = forms.BooleanField(
                 label=label, required=False, initial=report.answers.whole_days
             )
+        if report.answers.one_per_row or (
+            self.columns_asked and job.kind == "sales" and "quantity" not in report.columns
+        ):
+            label = "There are no quantities: each row is one sold"
+            self.fields["one_per_row"] = forms.BooleanField(
+                label=label, required=False, initial=report.answers.one_per_row
+            )
         self.questions = [self[name] for name in self.fields]
         headings = [("", "None"), *((heading, heading) for heading in report.headings)]
         for field in sorted(KINDS[job.kind].fields, key=lambda field: not field.required) if report.headings else ():

@@ -56,7 +56,8 @@ def test_a_lone_1_250_is_asked_about_and_then_previewed(dairy):
 
 def test_a_suppliers_own_list_updates_offers_by_code_and_shows_the_rises(dairy):
     offer = dairy.offer(dairy.dairy, dairy.butter, 10, 80, code="0012345")
-    sysco = 'H,Account 1\nF,SUPC,Pack,Size,Description,Per Lb,"Case $"\nP,12345,4,2.5KG,BUTTER SOLID,N,88.00\nP,77,1,EA,MOP,N,call'
+    sysco = 'H,Account 1\nF,SUPC,Pack,Size,Description,Per Lb,"Case $"\n'
+    sysco += "P,12345,4,2.5KG,BUTTER SOLID,N,88.00\nP,77,1,EA,MOP,N,call"
     assert attempt(dairy, "offers", sysco).findings.problems[0].asks == "supplier"
 
     report = load(dairy, "offers", sysco, supplier="Dairy")

@@ -122,17 +122,20 @@ TILLS = {
     "square": "Date,Time,Item,Qty,Price Point Name,Net Sales,Event Type\n"
     f"{DAY},12:00:01,Soup,3.0,Regular,$9.00,Payment\n{DAY},12:10:00,Soup,-1.0,Regular,-$3.00,Refund\n"
     f"{DAY},12:11:00,Custom Amount,1,,$5.00,Payment",
-    "toast": "Order #,Order Date,Menu Item,Menu,Qty,Void?\n1,3/14/26 1:17 PM,Soup,Lunch,3,false\n2,3/14/26 2:00 PM,Soup,Lunch,1,TRUE",
+    "toast": "Order #,Order Date,Menu Item,Menu,Qty,Void?\n1,3/14/26 1:17 PM,Soup,Lunch,3,false\n"
+    "2,3/14/26 2:00 PM,Soup,Lunch,1,TRUE",
     "loyverse": "Date;Receipt number;Receipt type;Item;Quantity;Status\n14/03/2026 23:50;1;Sale;Soup;3.000;Closed\n"
     "14/03/2026 23:51;2;Refund;Soup;1.000;Closed\n14/03/2026 23:52;3;Sale;Soup;1.000;Cancelled",
     "clover": "Line Item Date,Item ID,Item Name,Per Unit Quantity,Item Revenue,Refunded,Service Charge\n"
     + "14-Mar-2026 01:00 PM CDT,X,Soup,,3.00,true,\n" * 3
     + "14-Mar-2026 01:00 PM CDT,,Party of 8,,9.00,false,True",
-    "lightspeed": f"PeriodId,Date,Account,Type,Qty,FinalPrice,Item\n1,{DAY},A1,SALE,4,12,Soup\n1,{DAY},A1,VOID,-1,-3,Soup\n"
+    "lightspeed": f"PeriodId,Date,Account,Type,Qty,FinalPrice,Item\n"
+    f"1,{DAY},A1,SALE,4,12,Soup\n1,{DAY},A1,VOID,-1,-3,Soup\n"
     f"1,{DAY},A1,SPLIT,-1,-3,Soup\n1,{DAY},A2,SPLIT,1,3,Soup\n1,{DAY},A3,FLOAT,1,50,",
     "sumup": "Datum,Typ,Transaktionsnummer,Zahlungsmethode,Menge,Beschreibung,Preis (brutto)\n"
     '"14.03.2026, 12:00",Verkauf,T1,Bar,3, Soup ,9.00\n"14.03.2026, 12:30",Rückerstattung,T2,Bar,1,Soup,-3.00',
-    "petpooja": "date,invoice_no,item_name,item_quantity,status\n14-03-2026,1,Soup,3,Success\n14-03-2026,2,Soup,2,Cancelled",
+    "petpooja": "date,invoice_no,item_name,item_quantity,status\n14-03-2026,1,Soup,3,Success\n"
+    "14-03-2026,2,Soup,2,Cancelled",
     "zettle": xlsx(
         Sheet0=[
             [],
@@ -168,6 +171,17 @@ def test_an_export_of_two_shops_asks_which():
     text = f"date,store,item,quantity\n{DAY},Hill,Soup,3\n{DAY},Quay,Soup,4"
     assert [problem.asks for problem in read(text)[1]] == ["location"]
     assert read(text, location="quay") == ([(DAY, "Soup", 4)], [])
+    assert read(text, location="all") == ([(DAY, "Soup", 7)], [])
+
+
+def test_rows_with_no_quantity_count_as_one_each_only_when_told_so():
+    text = f"date,time,item\n{DAY},Lunch,Soup\n{DAY},Dinner,Soup"
+    assert [problem.asks for problem in read(text)[1]] == ["columns"]
+    assert read(text, one_per_row=True) == ([(DAY, "Soup", 2)], [])
+
+
+def test_a_cocktail_called_total_is_no_subtotal():
+    assert read("item,qty\nTotal Eclipse,2\nDrinks Total,2", day=DAY) == ([(DAY, "Total Eclipse", 2)], [])
 
 
 def test_a_file_with_no_headings_keeps_its_first_row():

@@ -11,7 +11,7 @@ from planning.branches.errors import NotAllowedError, RefusedError
 from planning.branches.models import Branch, User
 from planning.branches.wording import money
 from planning.imports.reading import limits
-from planning.imports.reading.findings import Answers, DateOrder, DecimalMark, Problem
+from planning.imports.reading.findings import EVERY_PLACE, Answers, DateOrder, DecimalMark, Problem
 from planning.imports.reading.kinds import KINDS
 from planning.imports.reading.listing import rows_as_json
 from planning.imports.reading.tables import read_table
@@ -21,7 +21,7 @@ from planning.imports.services.files import File, import_files
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
 OPTIONS = {
     "day": "--date YYYY-MM-DD",
-    "columns": "--column FIELD=HEADING",
+    "columns": "--column FIELD=HEADING, or --one-per-row for sales with no quantities",
     "shelf_life": "--shelf-life DAYS",
     "supplier": "--supplier NAME",
 }
@@ -43,9 +43,10 @@ class Command(BaseCommand):
         add("--date-order", choices=get_args(DateOrder), help="how to read 03/04/2026")
         add("--decimal", choices=get_args(DecimalMark), help="the decimal mark, for 1,250 or 1.250")
         add("--column", action="append", default=[], metavar="FIELD=HEADING", help="where a field is; remembered")
+        add("--one-per-row", action="store_true", help="the file has no quantities: each row is one sold")
         add("--supplier", help="whose price list it is")
         add("--shelf-life", type=int, metavar="DAYS", help="for new ingredients that have none")
-        add("--location", help="which shop's rows to take, if the export has several")
+        add("--location", help="which shop's rows to take, if the export has several; or all")
         add("--sheet", help="which sheet of a workbook")
         add("--encoding", help="such as cp1250, if names come out wrong")
         add("--whole-days", action="store_true", help="past days are complete, however early their sales stop")
@@ -75,7 +76,9 @@ class Command(BaseCommand):
         self.stdout.write("This was a dry run, so nothing was changed." if dry_run else f"Imported into {branch}.")
 
     def _list(self, file: File, answers: Answers) -> None:
-        table = read_table(file.content, KINDS[file.kind], answers)
+        table = read_table(
+            file.content, KINDS[file.kind], answers.model_copy(update={"location": answers.location or EVERY_PLACE})
+        )
         rows = rows_as_json(table)
         problems = _causes(file.name, Report(findings=table.findings))
         self.stdout.write(json.dumps({"rows": rows, "problems": problems, "notes": table.findings.notes}, indent=1))
