@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from engine.procurement.economic.arrays import Floats
+from engine.procurement.economic.arrays import Floats, Ints
+from engine.procurement.economic.candidates import Candidates
 from engine.procurement.economic.choice import Choice
 from engine.procurement.economic.firm import FirmSearch
-from engine.procurement.economic.larder import HOLDING
+from engine.procurement.economic.larder import HOLDING, Projection
 from engine.procurement.economic.market import Market
 from engine.procurement.economic.menu import Demand
 
@@ -15,8 +16,8 @@ TIE = 1e-4
 def smallest_change(firm: FirmSearch, best: Choice, standing: Floats) -> Choice:
     """The firm lines of `standing` if they are near enough to `best`, or else a near-best choice with few changes.
 
-    Near enough is the policy's share of the avoidable cost. That share of an ingredient's goods can also excuse a
-    higher price for it, but never waste or lost margin.
+    Near enough is the policy's share of the avoidable cost, leaving out the waste of stock that is already paid for.
+    That share of an ingredient's goods can also excuse a higher price for it, but never waste or lost margin.
     """
     candidates, chooser, market = firm.candidates, firm.chooser, firm.candidates.market
     current = candidates.add_plan(standing)
@@ -26,15 +27,16 @@ def smallest_change(firm: FirmSearch, best: Choice, standing: Floats) -> Choice:
     share, packs = float(market.snapshot.policy.keep_within), candidates.packs[current]
     dearer = ((packs - candidates.packs[best.rows]) * market.options.premium[candidates.table]).sum(axis=1)
     excused = np.clip(dearer, 0, share * (packs * market.options.price[candidates.table]).sum(axis=1))
-    leeway = share * chooser.cost(best.rows) + TIE
+    leeway = share * max(chooser.cost(best.rows) - _sunk(market, candidates.simulation.demand), 0) + TIE
     acceptable = not (chooser.under_minimum(current).any() or chooser.over_limit(current))
-    if acceptable and chooser.cost(current) - excused.sum() <= chooser.cost(best.rows) + leeway:
+    cost = chooser.cost(current) - excused.sum() + _needless(candidates, best.rows)[current].sum()
+    if acceptable and cost <= chooser.cost(best.rows) + leeway:
         return Choice(best.status, current, best.gap)
     candidates.blend(current, best.rows)
 
     def bias() -> Floats:
         # Sparing every change that `best` makes would use up the leeway exactly.
-        added = candidates.changes(standing) * leeway / changes
+        added = candidates.changes(standing) * leeway / changes + _needless(candidates, best.rows)
         added[current] -= excused
         return added
 
@@ -47,11 +49,36 @@ def outlook_holds(market: Market, demand: Demand, standing: Floats, fresh: Float
     Later runs decide those lines again, so the threshold is a share of all their goods.
     """
     leeway = float(market.snapshot.policy.keep_within) * market.goods(fresh).sum() + TIE
-    return bool(_cost_as_expected(market, demand, standing) <= _cost_as_expected(market, demand, fresh) + leeway)
+    dropped = ~market.arrivals(fresh).any(axis=0)
+    needless = (market.arrivals(standing * ~market.firm).sum(axis=0) * dropped) @ market.value
+    cost = _cost_as_expected(market, demand, standing) + needless
+    return bool(cost <= _cost_as_expected(market, demand, fresh) + leeway)
+
+
+def _sunk(market: Market, demand: Demand) -> float:
+    """What is wasted at expected demand even if nothing is bought, and what is lost before anything can come."""
+    stock = _as_expected(market, demand, np.zeros(len(market.firm)))
+    beyond_help = stock.short[:, :, 0] * ~market.reachable(demand.larder.life)
+    return float(stock.wasted.sum(axis=(0, 2)) @ market.value + beyond_help.sum(axis=0) @ demand.margin)
+
+
+def _needless(candidates: Candidates, best: Ints) -> Floats:
+    """By row, the value of what it buys beyond `best` and beyond the busiest path's need.
+
+    The objective credits that at the end of the window. A manager would still not want to be asked to pay for it.
+    """
+    market, item = candidates.market, candidates.item
+    quantity = (candidates.packs * market.options.size[candidates.table[item]]).sum(axis=1)
+    useful = np.maximum(quantity[best], candidates.simulation.demand.uncovered_before[-1].max(axis=1))
+    return np.asarray(np.maximum(quantity - useful[item], 0) * market.value[item])
+
+
+def _as_expected(market: Market, demand: Demand, packs: Floats) -> Projection:
+    return demand.larder.project(np.arange(len(market.value)), market.arrivals(packs), demand.expected[:, :, None])
 
 
 def _cost_as_expected(market: Market, demand: Demand, packs: Floats) -> float:
-    stock = demand.larder.project(np.arange(len(market.value)), market.arrivals(packs), demand.expected[:, :, None])
+    stock = _as_expected(market, demand, packs)
     food = (stock.wasted + HOLDING * stock.stored).sum(axis=(0, 2)) @ market.value
     lost = stock.short.sum(axis=(0, 2)) @ demand.margin
     return float(food + lost + packs @ market.options.premium + market.slots.fee @ market.delivered(packs))

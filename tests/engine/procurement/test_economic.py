@@ -266,3 +266,15 @@ def test_a_fridge_that_fills_on_thursday_still_takes_what_is_eaten_before():
     fridge = {"id": "fridge", "capacity": 20, "space": {"veg": 1}}
     answer = plan(kitchen((10,) * 5, storage=[fridge], commitments=[coming(20, THU)]))
     assert [order.packs for order in answer.orders] == [10, 10, 10]
+
+
+@pytest.mark.parametrize("day", [MON, WED])
+def test_a_line_that_a_recount_makes_needless_is_dropped(day):
+    snapshot = kitchen(
+        {"veg": (10, 10, 10), "beef": (10, 10, 10)},
+        suppliers=[supplier(), supplier("butcher", delivery_fee=40)],
+        offers=[offer(), offer("butcher", "beef")],
+        lots=[lot(46, use_by=WED)],
+        current_plan=[line(20, day), line(30, name="butcher/beef")],
+    )
+    assert bought(plan(snapshot)) == [("butcher/beef", 30, MON)]
