@@ -147,6 +147,7 @@ SCENARIOS = (
     _when("The butcher's cut-off has passed", "scheduled", [put(now=f"{MON}T15:30")], EVERYONE, FROM_THE_MARKET),
     _when("A plan is asked for, with none standing", "requested", [put(current_plan=[])], EVERYONE,
           buys("butcher/chicken", chicken=20)),
+    _when("A review is resolved, and nothing has changed", "review_resolved", [], EVERYONE, STANDS),
     _when("A party of 100 books, and the butcher runs out", "promotion supplier_availability",
           [_party(100), _sold_out("butcher/chicken")], DEMAND + PROCUREMENT, buys("market/chicken", chicken=40)),
 )

@@ -33,7 +33,7 @@ class ModelReasoner:
             facts={**brief.model_dump(mode="json"), "tools": tools},
             choices={
                 "tool": brief.open_tools or brief.specialist.tools,
-                "evidence": [entry.id for entry in brief.evidence],
+                "evidence": [cited for tool in brief.open_tools for cited in brief.needed_by(tool)],
             },
         )
         return self._gateway.ask(question, Decision, brief.objection)

@@ -9,7 +9,7 @@ from engine.wording import listed, weekday
 
 def forecast_demand(bench: Bench) -> Observation:
     snapshot, forecast = bench.snapshot, bench.problem.forecast
-    known = dict(zip(forecast.dishes, forecast.known.all(axis=0).tolist(), strict=True))
+    known = dict(zip(forecast.dishes, map(all, forecast.known.T.tolist()), strict=True))
     portions = bench.problem.requirements.portions
     total = sum((sum(portions[dish.id]) for dish in snapshot.dishes if known[dish.id]), Decimal(0))
     found = f"About {total:,.0f} portions are expected up to {weekday(snapshot.window[-1])}."
