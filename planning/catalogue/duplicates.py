@@ -1,0 +1,31 @@
+"""Spotting items that were entered twice."""
+
+import re
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz, process, utils
+
+from planning.catalogue.models import Ingredient
+
+# Of 100. One slip in a name of eight letters passes; "red onion" against "white onion" does not.
+ALIKE = 87
+
+
+def likely_duplicates(items: Sequence[Ingredient]) -> list[tuple[Ingredient, Ingredient]]:
+    """The most alike first, each as (newer, older). Names with different numbers are different sizes or grades."""
+    items = sorted(items, key=lambda item: item.pk)
+    names = [_comparable(item.name) for item in items]
+    scored = [
+        (score, items[newer], items[older])
+        for newer, name in enumerate(names)
+        for other, score, older in process.extract(
+            name, names[:newer], scorer=fuzz.token_sort_ratio, score_cutoff=ALIKE, limit=None
+        )
+        if re.findall(r"\d+", name) == re.findall(r"\d+", other)
+    ]
+    return [(newer, older) for _, newer, older in sorted(scored, key=lambda found: -found[0])]
+
+
+def _comparable(name: str) -> str:
+    """Without case, punctuation or plurals."""
+    return re.sub(r"(?<=\w{3})(?:e?s|e)\b", "", utils.default_process(name))

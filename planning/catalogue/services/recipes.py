@@ -1,0 +1,95 @@
+"""Dishes, modifiers, and new versions of recipes."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from agents.triggers import Trigger
+from planning.branches.edits import validate
+from planning.branches.errors import RefusedError
+from planning.branches.models import Branch, User
+from planning.branches.wording import amount, some_of
+from planning.catalogue.models import (
+    Dish,
+    Ingredient,
+    Modifier,
+    Recipe,
+    RecipeLine,
+)
+from planning.catalogue.nesting import check_nesting
+from planning.catalogue.recipes import RecipeBook, Version, subject_of
+from planning.catalogue.services.editing import editing, save_row
+
+
+def save_dish(*, actor: User, branch: Branch, dish: Dish) -> Dish:
+    with editing(actor, branch) as announce:
+        save_row(dish, Trigger.CATALOGUE, announce)
+    return dish
+
+
+def save_modifier(*, actor: User, branch: Branch, modifier: Modifier) -> Modifier:
+    with editing(actor, branch) as announce:
+        save_row(modifier, Trigger.CATALOGUE, announce)
+    return modifier
+
+
+def set_recipe(*, actor: User, branch: Branch, dish: Dish, quantities: Mapping[Ingredient, Decimal]) -> None:
+    """Start a new version of the recipe, for one portion. Days already served keep the one that they had."""
+    _set_recipe(actor, branch, dish, quantities)
+
+
+def set_prep_recipe(
+    *,
+    actor: User,
+    branch: Branch,
+    prep: Ingredient,
+    quantities: Mapping[Ingredient, Decimal],
+    makes: Decimal,
+    stocked: bool,
+) -> None:
+    """Make the ingredient a prep: a batch takes `quantities` and yields `makes`. With none it is bought again."""
+    _set_recipe(actor, branch, prep, quantities, makes, stocked)
+
+
+def set_modifier_recipe(
+    *, actor: User, branch: Branch, modifier: Modifier, quantities: Mapping[Ingredient, Decimal]
+) -> None:
+    """A negative quantity is left out of the dish."""
+    _set_recipe(actor, branch, modifier, quantities)
+
+
+def add_version(book: RecipeBook, row: Dish | Ingredient | Modifier, version: Version) -> Recipe:
+    """Inside `editing`. For a prep, `book` must hold every other prep."""
+    kind, _ = subject_of(row)
+    if isinstance(row, Ingredient):
+        check_nesting(book, row, version.lines)
+    recipe = Recipe(**{kind: row}, makes=version.makes, stocked=version.stocked, effective_at=version.effective_at)
+    validate(recipe)
+    recipe.save()
+    for pk, quantity in version.lines.items():
+        line = RecipeLine(recipe=recipe, ingredient_id=pk, quantity=quantity)
+        validate(line, exclude=("recipe", "ingredient"))
+        if not quantity or (quantity < 0 and kind != "modifier"):
+            raise RefusedError(f"{row} needs a quantity of {line.ingredient} above zero.")
+        line.save()
+    return recipe
+
+
+def _set_recipe(
+    actor: User,
+    branch: Branch,
+    row: Dish | Ingredient | Modifier,
+    quantities: Mapping[Ingredient, Decimal],
+    makes: Decimal = Decimal(1),
+    stocked: bool = False,
+) -> None:
+    kind, _ = subject = subject_of(row)
+    with editing(actor, branch) as announce:
+        book = RecipeBook.load(prep__isnull=False) if kind == "prep" else RecipeBook.load(**{kind: row})
+        wanted, written = {item.pk: quantity for item, quantity in quantities.items()}, book.version(subject)
+        if (wanted, makes, stocked) == (written.lines, written.makes, written.stocked):
+            return
+        if retired := [ingredient for ingredient in quantities if not ingredient.active]:
+            raise RefusedError(f"No longer in use: {some_of(retired)}.")
+        recipe = add_version(book, row, Version(branch.now(), wanted, makes, stocked))
+        parts = some_of(f"{amount(quantity, item.unit)} {item}" for item, quantity in quantities.items())
+        announce(Trigger.CATALOGUE, "recipe.set", f"{row} now takes {parts or 'nothing'}", {"recipe": recipe.pk})
