@@ -6,7 +6,7 @@ from typing import TypeVar
 from django.db.models import Model, QuerySet
 
 from engine.procurement.calendar import Calendar, Slot
-from engine.snapshot import Snapshot
+from engine.snapshot import Commitment, Snapshot
 from planning.branches.errors import RefusedError
 from planning.branches.models import Branch
 from planning.branches.wording import short_day
@@ -16,6 +16,7 @@ from planning.house.models import CustomerOrder, Shift
 from planning.house.selectors import customer_orders_of
 from planning.house.services.rota import check_shift
 from planning.orders.goods import Goods
+from planning.orders.selectors import commitments
 from planning.plans.freezing import frozen_suppliers
 from planning.proposals import payloads
 
@@ -75,18 +76,31 @@ def basket_of(branch: Branch, payload: payloads.Purchase) -> Basket:
     if not supplier.approved:
         raise RefusedError(f"{supplier} is not an approved supplier.")
     goods = [_goods(supplier, line) for line in payload.lines]
-    now = branch.local(branch.now())
-    terms = next(terms for terms in frozen_suppliers(now.date(), DAYS_AHEAD) if terms.id == str(supplier.pk))
-    slots = Calendar(Snapshot(now=now, start=now.date(), days=DAYS_AHEAD)).slots(terms)
+    slots = _slots(branch, supplier, goods)
     if not slots:
-        raise RefusedError(f"{supplier} has no delivery in the next {DAYS_AHEAD} days.")
+        raise RefusedError(f"{supplier} cannot deliver that in the next {DAYS_AHEAD} days.")
     slot = next((slot for slot in slots if payload.arrives in (None, slot.arrives)), None)
     if not slot:
         raise RefusedError(
-            f"{supplier} has no delivery on that day that can still be ordered. "
+            f"{supplier} has no delivery of that on that day which can still be ordered. "
             f"The next is on {short_day(slots[0].arrives)}."
         )
     return Basket(supplier, slot, goods)
+
+
+def _slots(branch: Branch, supplier: Supplier, goods: list[Goods]) -> list[Slot]:
+    """The deliveries that can still bring all of the goods. One that joins a sent order may have no fee."""
+    now = branch.local(branch.now())
+    terms = next(terms for terms in frozen_suppliers(now.date(), DAYS_AHEAD) if terms.id == str(supplier.pk))
+    sent = [
+        Commitment(ingredient=str(line.ingredient_id), quantity=line.quantity, arrives=line.due, supplier=terms.id)
+        for line in commitments(branch).filter(order__supplier=supplier)
+    ]
+    calendar = Calendar(Snapshot(now=now, start=now.date(), days=DAYS_AHEAD).model_copy(update={"commitments": sent}))
+    shut = supplier.closures.filter(ingredient__in=[item.ingredient for item in goods])
+    return [
+        slot for slot in calendar.slots(terms) if not any(gap.first_day <= slot.arrives <= gap.last_day for gap in shut)
+    ]
 
 
 def _goods(supplier: Supplier, line: payloads.PurchaseLine) -> Goods:

@@ -1,0 +1,183 @@
+"""A new price for a dish, and a dish going off the menu or coming back."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from engine.consequences.card import Card, Concern, Figure, Money, Risk
+from engine.consequences.phrases import UNKNOWN, counted, money_figure, percent, portions_figure
+from engine.consequences.replanning import Costing
+from engine.consequences.week import ZERO, Week
+from engine.snapshot import Dish, Snapshot
+from engine.wording import figure, listed, weekday
+
+# An elasticity describes small moves.
+BIG_MOVE = Decimal("0.2")
+MARGIN_SLACK = Decimal(5)
+
+
+@dataclass(frozen=True)
+class MenuItem:
+    dish: Dish
+    cost: Decimal | None
+    """Of one portion's ingredients."""
+    branches: int = 1
+    """How many share the menu."""
+
+    @property
+    def price(self) -> Decimal:
+        return self.dish.price or ZERO
+
+
+def price_change(
+    snapshot: Snapshot, week: Week, item: MenuItem, price: Decimal, elasticity: Decimal, money: Money
+) -> Costing:
+    """Portions move in a straight line: new = old × (1 − elasticity × the price's relative change), down to zero."""
+    dish, was, sold = item.dish, item.price, week.portions(item.dish.id)
+    move = (price - was) / was if was else None
+    ratio = None if move is None else max(ZERO, 1 - elasticity * move)
+    gained = margin = stake = None
+    if sold is not None and ratio is not None:
+        gained = sold * (ratio - 1)
+        if item.cost is not None:
+            margin = sold * ratio * (price - item.cost) - sold * (was - item.cost)
+            # Whoever approves can edit the elasticity, so it must not be able to talk the stake down.
+            stake = max(abs(margin), sold * abs(price - was))
+    assumed = f"if 1% on the price loses {figure(elasticity)}% of portions"
+    card = Card(
+        title=f"{'Raise' if price > was else 'Cut'} {dish.label} from {money(was)} to {money(price)}",
+        terms=(f"It assumes a price elasticity of {figure(elasticity)}.",),
+        stake=stake,
+        figures=(
+            money_figure("weekly_margin", "Margin a week", margin, money, assumed, MARGIN_SLACK),
+            portions_figure(gained, "a week" if sold is None else f"a week, on {counted(sold, 'portion')} sold"),
+            _portion_margin(item, price, money),
+            *week.reach([dish.id], "this dish"),
+        ),
+        warnings=(
+            *_below_cost(item, price, money),
+            *_big_move(move),
+            *_shared(item),
+            *week.size_concerns(stake, money),
+        ),
+    )
+    if ratio is None or dish.id not in {other.id for other in snapshot.dishes}:
+        return Costing(card)
+    return Costing(card, snapshot, _scaled(snapshot, dish.id, price, ratio))
+
+
+def taking_off(snapshot: Snapshot, week: Week, item: MenuItem, money: Money) -> Costing:
+    sold = week.portions(item.dish.id)
+    lost = None if sold is None else -sold
+    concerns = (*_booked(snapshot, item.dish), *_stranded(snapshot, item.dish))
+    note = "if guests choose nothing else"
+    card = _availability(f"Take {item.dish.label} off the menu", week, item, lost, note, concerns, money)
+    return Costing(card, snapshot, _scaled(snapshot, item.dish.id, item.price, ZERO))
+
+
+def putting_back(snapshot: Snapshot, week: Week, item: MenuItem, sold: Decimal | None, money: Money) -> Costing:
+    """`sold` is its portions in the last week that it sold."""
+    concerns = (*_below_cost(item, item.price, money), *_lacking(snapshot, item.dish))
+    note = "if it sells as it last did"
+    card = _availability(f"Put {item.dish.label} back on the menu", week, item, sold, note, concerns, money)
+    daily = None if sold is None else round(sold / (len(week.days) or 7), 6)
+    dishes = (*snapshot.dishes, item.dish.model_copy(update={"expected_daily": daily}))
+    return Costing(card, snapshot, snapshot.model_copy(update={"dishes": dishes}))
+
+
+def _availability(
+    title: str,
+    week: Week,
+    item: MenuItem,
+    gained: Decimal | None,
+    note: str,
+    concerns: tuple[Concern, ...],
+    money: Money,
+) -> Card:
+    margin = None if gained is None or item.cost is None else gained * (item.price - item.cost)
+    stake = None if margin is None else abs(margin)
+    return Card(
+        title=title,
+        terms=(f"It sells at {money(item.price)}.",),
+        stake=stake,
+        figures=(
+            money_figure("weekly_margin", "Margin a week", margin, money, note, MARGIN_SLACK),
+            portions_figure(gained, "a week"),
+            _portion_margin(item, item.price, money),
+            *week.reach([item.dish.id], "this dish"),
+        ),
+        warnings=(*concerns, *_shared(item), *week.size_concerns(stake, money)),
+    )
+
+
+def _portion_margin(item: MenuItem, price: Decimal, money: Money) -> Figure:
+    margin = None if item.cost is None else price - item.cost
+    return Figure(
+        key="portion_margin",
+        label="Margin a portion",
+        value=margin,
+        text=UNKNOWN if margin is None else money(margin),
+        note="It lacks a recipe, or an ingredient lacks a price."
+        if item.cost is None
+        else f"after {money(item.cost)} of ingredients",
+        slack=Decimal("0.05"),
+    )
+
+
+def _scaled(snapshot: Snapshot, dish_id: str, price: Decimal, ratio: Decimal) -> Snapshot:
+    """Selling `ratio` times as many takes and earns what the same forecast would of a portion `ratio` times as big."""
+    dishes = tuple(
+        dish.model_copy(
+            update={
+                "price": price * ratio,
+                "recipe": {name: round(quantity * ratio, 9) for name, quantity in dish.recipe.items() if ratio},
+            }
+        )
+        if dish.id == dish_id
+        else dish
+        for dish in snapshot.dishes
+    )
+    return snapshot.model_copy(update={"dishes": dishes})
+
+
+def _below_cost(item: MenuItem, price: Decimal, money: Money) -> Iterator[Concern]:
+    if item.cost is not None and price < item.cost:
+        message = f"The price is below cost: it sells for {money(price)}, and its ingredients cost {money(item.cost)}."
+        yield Concern(key="below_cost", risk=Risk.HIGH, message=message)
+
+
+def _big_move(move: Decimal | None) -> Iterator[Concern]:
+    if move is not None and abs(move) > BIG_MOVE:
+        message = f"The price moves by {percent(abs(move))}. Guests may not react as they do to a small change."
+        yield Concern(key="big_move", risk=Risk.MEDIUM, message=message)
+
+
+def _shared(item: MenuItem) -> Iterator[Concern]:
+    if item.branches > 1:
+        message = f"All {item.branches} branches share the menu, so it changes at each. The figures are for this one."
+        yield Concern(key="shared", risk=Risk.MEDIUM, message=message)
+
+
+def _booked(snapshot: Snapshot, dish: Dish) -> Iterator[Concern]:
+    ahead = [
+        booking for booking in snapshot.bookings if booking.day >= snapshot.start and booking.portions.get(dish.id)
+    ]
+    if ahead:
+        portions = counted(sum(booking.portions[dish.id] for booking in ahead), "portion")
+        message = f"Bookings hold {portions} of it, the first on {weekday(min(booking.day for booking in ahead))}."
+        yield Concern(key="booked", risk=Risk.HIGH, message=message)
+
+
+def _stranded(snapshot: Snapshot, dish: Dish) -> Iterator[Concern]:
+    recipes = [other.recipe for other in snapshot.dishes if other.id != dish.id]
+    recipes += [item.batch.recipe for item in snapshot.ingredients if item.batch]
+    stranded = (dish.recipe.keys() - set().union(*recipes)) & {lot.ingredient for lot in snapshot.lots if lot.quantity}
+    if stranded:
+        names = listed(item.label for item in snapshot.ingredients if item.id in stranded)
+        yield Concern(key="stranded", risk=Risk.MEDIUM, message=f"No other dish uses the {names} in stock.")
+
+
+def _lacking(snapshot: Snapshot, dish: Dish) -> Iterator[Concern]:
+    if lacking := dish.recipe.keys() - {lot.ingredient for lot in snapshot.lots if lot.quantity}:
+        names = listed(item.label for item in snapshot.ingredients if item.id in lacking)
+        yield Concern(key="lacking", risk=Risk.MEDIUM, message=f"It takes {names}, and none is known to be in stock.")
