@@ -9,4 +9,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "restock.settings")
 # WhiteNoise streams files synchronously. They are small, so reading each one whole costs nothing.
 warnings.filterwarnings("ignore", message="StreamingHttpResponse must consume synchronous iterators")
 
-application = get_asgi_application()
+site = get_asgi_application()
+
+from restock.tools.doors import Doors  # noqa: E402  (it needs Django's apps to be loaded)
+
+application = Doors(site)

@@ -41,7 +41,7 @@ def _run(verb: str, arguments: list[str]) -> int:
         return _run(arguments[0], ["--help"])
     else:
         if verb == "demo":
-            environment.isolate(environment.data_directory() / "demo")
+            environment.isolate(environment.data_directory() / ("demo-chain" if "--chain" in arguments else "demo"))
         return _manage(verb, arguments)
     return 0
 

@@ -78,6 +78,8 @@ MIDDLEWARE = [
     "restock.web.middleware.BranchMiddleware",
     "restock.web.middleware.FeedbackMiddleware",
 ]
+# While an agent works in a tab, its page stays and frames the pages that follow.
+X_FRAME_OPTIONS = "SAMEORIGIN"
 CSRF_FAILURE_VIEW = "restock.web.errors.stale_form"
 
 AUTH_USER_MODEL = "branches.User"

@@ -9,7 +9,7 @@ from random import Random
 from planning.branches.models import Branch
 from planning.catalogue.models import Dish
 from planning.catalogue.recipes import Quantities, RecipeBook
-from planning.demo.sample import MENU
+from planning.demo.sample import MENU, SITES
 from planning.ledger.models import Kind
 
 WEEK = (0.82, 0.86, 0.92, 0.98, 1.16, 1.22, 1.04)
@@ -19,21 +19,22 @@ HOUSE_NOISE, DISH_NOISE = 0.05, 0.55
 NEW_DISH_DAILY = 10
 
 
-def usual_portions(dish: Dish, day: date) -> float:
+def usual_portions(branch: Branch, dish: Dish, day: date) -> float:
+    busyness = next((site.busyness for site in SITES if site.name == branch.name), 1)
     daily = MENU[dish.name].daily if dish.name in MENU else float(dish.expected_daily or NEW_DISH_DAILY)
-    return 0 if dish.first_day and day < dish.first_day else daily * WEEK[day.weekday()]
+    return 0 if dish.first_day and day < dish.first_day else daily * busyness * WEEK[day.weekday()]
 
 
-def walk_ins(menu: Iterable[Dish], day: date) -> dict[Dish, int]:
+def walk_ins(branch: Branch, menu: Iterable[Dish], day: date) -> dict[Dish, int]:
     chance = Random(f"guests/{day}")
     house = chance.gauss(1, HOUSE_NOISE)
-    means = {dish: usual_portions(dish, day) * house for dish in menu}
+    means = {dish: usual_portions(branch, dish, day) * house for dish in menu}
     return {dish: max(0, round(chance.gauss(mean, DISH_NOISE * mean**0.5))) for dish, mean in means.items()}
 
 
 def wanted(branch: Branch, menu: Iterable[Dish], day: date) -> dict[Dish, int]:
     """The walk-ins, after the day's promotions, events and bookings."""
-    walking = {dish: float(count) for dish, count in walk_ins(menu, day).items()}
+    walking = {dish: float(count) for dish, count in walk_ins(branch, menu, day).items()}
     booked: Counter[int] = Counter()
     for fact in branch.facts.standing().filter(day__lte=day, occasion__last_day__gte=day).select_related("occasion"):
         named = {line.dish_id: int(line.portions) for line in fact.dish_lines.all()}

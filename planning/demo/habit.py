@@ -35,7 +35,7 @@ class Habit:
     def use(self, ingredient: Ingredient, first: date, days: int) -> Decimal:
         """What ordinary trade takes over those days."""
         portions = {
-            dish.pk: Decimal(round(sum(usual_portions(dish, first + k * DAY) for k in range(days))))
+            dish.pk: Decimal(round(sum(usual_portions(self.branch, dish, first + k * DAY) for k in range(days))))
             for dish in self.menu
         }
         return self.book.usage(portions, self.branch.now()).get(ingredient.pk, ZERO)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from itertools import zip_longest
 
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
@@ -11,7 +12,8 @@ from django.utils import timezone
 from planning.branches.access import role_of
 from planning.branches.models import DAY, Branch, Role, User
 from planning.branches.services import grant_role, open_branch
-from planning.demo import guests, sample
+from planning.catalogue.models import Dish
+from planning.demo import guests, house, sample
 from planning.demo.habit import Habit
 from planning.demo.trading import A_LITTLE, Trader, as_counted
 from planning.ledger.services.sales import record_sales
@@ -20,40 +22,60 @@ from planning.plans.services.steering import request_plan
 
 # Sales alone go back half a year. Only the last days have orders, deliveries, waste and counts as well.
 SALES_DAYS, LIVED_DAYS = 182, 14
+# Living a day is what takes time, so three branches live fewer each.
+CHAIN_LIVED_DAYS = 5
 LOGINS = {"manager": Role.MANAGER, "staff": Role.STAFF, "owner": Role.OWNER}
 
 
 @dataclass(frozen=True)
 class Demo:
-    branch: Branch
+    branches: list[Branch]
     logins: dict[str, Role]
     """Username to role. All share one password."""
 
+    @property
+    def branch(self) -> Branch:
+        return self.branches[0]
+
 
 @transaction.atomic
-def open_demo(*, password: str) -> Demo:
-    """A later call resets the logins and trades the days that were missed. Either way a plan is asked for."""
+def open_demo(*, password: str, chain: bool = False) -> Demo:
+    """A later call resets the logins and trades the days that were missed. Either way each branch asks for a plan."""
     hashed = make_password(password)
-    manager, staff, owner = (
-        User.objects.update_or_create(username=name, defaults={"password": hashed, "is_active": True})[0]
-        for name in LOGINS
-    )
-    branch = Branch.objects.filter(is_demo=True).order_by("pk").first()
-    is_new, branch = branch is None, branch or Branch(**sample.BRANCH, is_demo=True)
-    offset, first_day = branch.clock_offset, branch.today() - LIVED_DAYS * DAY
+    people = {
+        role: User.objects.update_or_create(username=name, defaults={"password": hashed, "is_active": True})[0]
+        for name, role in LOGINS.items()
+    }
+    opened = Branch.objects.filter(is_demo=True).order_by("pk")
+    sites = sample.SITES if chain else sample.SITES[:1]
+    branches = [
+        _bring_up_to_date(branch or site.branch(), people, lived_days=CHAIN_LIVED_DAYS if chain else LIVED_DAYS)
+        for site, branch in zip_longest(sites, opened[: len(sites)])
+    ]
+    for branch, crew in zip(branches, house.CREWS, strict=True) if chain else ():
+        house.write_tickets(people[Role.STAFF], branch)
+        house.write_rota(people[Role.MANAGER], branch, crew)
+    return Demo(branches, dict(LOGINS))
+
+
+def _bring_up_to_date(branch: Branch, people: dict[Role, User], *, lived_days: int) -> Branch:
+    manager, staff, owner = people[Role.MANAGER], people[Role.STAFF], people[Role.OWNER]
+    is_new, offset, first_day = branch.pk is None, branch.clock_offset, branch.today() - lived_days * DAY
     if is_new:
         branch.clock_offset = branch.service(first_day - DAY)[1] + A_LITTLE - timezone.now()
         open_branch(owner=owner, branch=branch)
     _restore_roles(branch, [owner, manager, staff])
     if is_new:
-        sample.write_catalogue(manager, branch)
-        _write_history(branch, staff, first_day)
+        if not Dish.objects.exists():
+            sample.write_catalogue(manager, branch)
+        sample.write_storage(manager, branch)
+        _write_history(branch, staff, first_day, days=SALES_DAYS - lived_days)
     Trader(branch, manager=manager, staff=staff, routine=True).trade_until(timezone.now() + offset)
     # Exactly, and not less the seconds that trading took.
     branch.clock_offset = offset
     branch.save(update_fields=["clock_offset"])
     request_plan(actor=manager, branch=branch)
-    return Demo(branch, dict(LOGINS))
+    return branch
 
 
 def _restore_roles(branch: Branch, people: list[User]) -> None:
@@ -63,11 +85,11 @@ def _restore_roles(branch: Branch, people: list[User]) -> None:
             grant_role(actor=granting, branch=branch, user=user, role=role)
 
 
-def _write_history(branch: Branch, staff: User, first_day: date) -> None:
+def _write_history(branch: Branch, staff: User, first_day: date, *, days: int) -> None:
     """The sales before `first_day`, and the count with which it opens."""
     habit = Habit(branch)
-    days = (first_day - k * DAY for k in range(1, SALES_DAYS - LIVED_DAYS + 1))
-    sales = {day: {dish: Decimal(count) for dish, count in guests.walk_ins(habit.menu, day).items()} for day in days}
+    past = (first_day - k * DAY for k in range(1, days + 1))
+    sales = {day: {dish: Decimal(n) for dish, n in guests.walk_ins(branch, habit.menu, day).items()} for day in past}
     record_sales(actor=staff, branch=branch, days=sales, key="demo/history", note="Fictional sales.")
     opening = [as_counted(item, habit.par(item, first_day, 1)) for item in habit.usual]
     record_count(actor=staff, branch=branch, items=opening, key="demo/opening")

@@ -6,20 +6,40 @@ from datetime import time
 from decimal import Decimal
 from typing import TypeVar
 
+from django.utils.text import slugify
+
 from engine.snapshot import WEEKDAYS
 from planning.branches.errors import RefusedError
 from planning.branches.models import Branch, User
 from planning.catalogue import services
 from planning.catalogue.models import Dish, Ingredient, Offer, StorageArea, Supplier
 
-BRANCH = {
-    "name": "Lantern Lane (fictional)",
-    "address": "8 Lantern Lane, Singapore\nA fictional restaurant, with fictional suppliers and sales",
-    "email": "kitchen@lantern-lane.example",
-    "time_zone": "Asia/Singapore",
-    "currency": "SGD",
-    "country": "SG",
-}
+
+@dataclass(frozen=True)
+class Site:
+    street: str
+    number: int
+    busyness: float
+    """Its trade, as a share of the first branch's."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.street} (fictional)"
+
+    def branch(self) -> Branch:
+        return Branch(
+            name=self.name,
+            address=f"{self.number} {self.street}, Singapore\nA fictional restaurant with fictional suppliers",
+            email=f"kitchen@{slugify(self.street)}.example",
+            time_zone="Asia/Singapore",
+            currency="SGD",
+            country="SG",
+            is_demo=True,
+        )
+
+
+# The single demo is the first alone.
+SITES = (Site("Lantern Lane", 8, 1), Site("Orchid Quay", 21, 1.35), Site("Tamarind Hill", 3, 0.7))
 
 VEGETABLES, CHICKEN = "Vegetables", "Chicken"
 LAKSA, STIR_FRY = "Laksa", "Stir-fried vegetables"
@@ -155,6 +175,9 @@ def write_catalogue(manager: User, branch: Branch) -> None:
             offer = Offer(supplier=supplier, ingredient=items[item], code=code, pack_name=pack)
             offer.pack_size, offer.pack_price = Decimal(size), Decimal(price)
             services.save_offer(actor=manager, branch=branch, offer=offer)
+
+
+def write_storage(manager: User, branch: Branch) -> None:
     for name, held in STORAGE.items():
-        shelves = [(items[item], Decimal(1)) for item in held]
+        shelves = [(named(Ingredient, item), Decimal(1)) for item in held]
         services.save_storage_area(actor=manager, area=StorageArea(branch=branch, name=name), shelves=shelves)

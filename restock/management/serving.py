@@ -1,6 +1,5 @@
 """What `restock serve` and `restock demo` share: one process that listens, migrates and runs the workers."""
 
-import errno
 import os
 import signal
 import socket
@@ -15,8 +14,9 @@ from django.db import connection
 from filelock import FileLock, Timeout
 
 from restock import embedded
+from restock.asgi import application
+from restock.management.listening import LOOPBACK, listen
 
-LOOPBACK = "127.0.0.1"
 EVERY_ADDRESS = ("0.0.0.0", "::")
 GRACE_SECONDS = 5
 
@@ -44,7 +44,7 @@ class ServingCommand(BaseCommand):
         workers = []
         with suppress(KeyboardInterrupt), ExitStack() as running:
             running.enter_context(_sole_server())
-            listener = running.enter_context(_listen(options["host"], options["port"]))
+            listener = running.enter_context(listen(options["host"], options["port"]))
             _adopt_address(options["host"], listener.getsockname()[1])
             greeting = self.prepare(options)
             connection.close()
@@ -52,7 +52,7 @@ class ServingCommand(BaseCommand):
                 workers = running.enter_context(embedded.workers())
                 running.enter_context(embedded.scheduler())
             config = uvicorn.Config(
-                "restock.asgi:application",
+                application,
                 lifespan="off",
                 log_config=None,
                 access_log=False,
@@ -61,7 +61,7 @@ class ServingCommand(BaseCommand):
             )
             config.load()
             self.say("", *greeting, "", "Ctrl-C stops it.")
-            uvicorn.Server(config).run([listener])
+            _Server(config).run([listener])
         self.say("ReStock has stopped.")
         if any(worker.is_alive() for worker in workers):
             # An ordinary exit aborts while the solver is running. What was not committed is done again later.
@@ -70,6 +70,13 @@ class ServingCommand(BaseCommand):
     def say(self, *lines: str) -> None:
         self.stdout.write("\n".join(lines))
         self.stdout.flush()
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Agents' calls are answered first. Cut off after the grace period, they would withdraw their cards."""
+        application.release()
+        await super().shutdown(sockets)
 
 
 @contextmanager
@@ -85,20 +92,6 @@ def _sole_server() -> Iterator[None]:
                     "Use that one, stop it, or set RESTOCK_DATA_DIR to another folder."
                 ) from None
         yield
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    if not 0 <= port <= 65535:
-        raise CommandError("A port is a number from 0 to 65535.")
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            raise CommandError(f"Port {port} is taken. Choose another, such as --port {port + 1}.") from error
-        raise CommandError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from error
-    # Connections inherit this. Without it a body waits 40 ms for its headers to be acknowledged.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
 
 
 def _adopt_address(host: str, port: int) -> None:

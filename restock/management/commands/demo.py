@@ -23,6 +23,11 @@ class Command(ServingCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--reset", action="store_true", help="throw away what was done in the demo, and start over")
+        parser.add_argument(
+            "--chain", action="store_true", help="three branches with tickets and shifts, kept apart too"
+        )
+        # The command line picks the data folder by the whole word.
+        parser.allow_abbrev = False
 
     def prepare(self, options: dict[str, Any]) -> list[str]:
         if _holds_a_real_restaurant():
@@ -32,7 +37,8 @@ class Command(ServingCommand):
             _erase()
         migrate()
         password = "-".join("".join(secrets.choice(PASSWORD_LETTERS) for _ in range(4)) for _ in range(3))
-        demo = open_demo(password=password)
+        demo = open_demo(password=password, chain=options["chain"])
+        # The other branches' plans are made by the workers, once the site is up.
         assess_branch(demo.branch.pk)
         logins = (name if name == role else f"{name} ({role})" for name, role in demo.logins.items())
         return [
@@ -41,7 +47,7 @@ class Command(ServingCommand):
             f"  Username: {', '.join(logins)}",
             f"  Password: {password}",
             "",
-            f"Its data is in {settings.DATA_DIR}, and `restock demo --reset` starts it over.",
+            f"Its data is in {settings.DATA_DIR}, and `--reset` starts it over.",
         ]
 
 

@@ -6,7 +6,8 @@ from planning.branches.access import Right, branches_of
 from planning.branches.commands import chosen_branch, chosen_user
 from planning.branches.errors import NotAllowedError, RefusedError
 from planning.branches.models import Branch, Purpose, Token
-from planning.branches.tokens import create_token, revoke_token
+from planning.branches.tokens import create_token
+from planning.proposals.services.tokens import retire_token
 
 
 class Command(BaseCommand):
@@ -51,5 +52,5 @@ class Command(BaseCommand):
             raise CommandError(
                 f"{len(found)} tokens match “{options['name']}”. Give a number from `restock token list`."
             )
-        revoke_token(actor=chosen_user(options["user"], found[0].branches.all()[0], Right.OWN), token=found[0])
+        retire_token(actor=chosen_user(options["user"], found[0].branches.all()[0], Right.OWN), token=found[0])
         self.stdout.write(f"Revoked “{found[0]}”.")

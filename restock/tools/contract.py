@@ -1,0 +1,123 @@
+"""What a tool is, who calls it, and how its replies are kept short."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import Annotated, Any, Generic, Self, TypeVar, get_type_hints
+
+from django.db.models import QuerySet
+from pydantic import BaseModel, Field
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core.core_schema import DecimalSchema
+
+from engine.values import Frozen, Whole
+from planning.branches.access import branches_of
+from planning.branches.errors import RefusedError
+from planning.branches.models import Branch, Token, User
+from planning.branches.tokens import branches_in_reach
+from planning.proposals.parties import By
+
+IN_THE_PAGE = "The browser's agent"
+
+Row = TypeVar("Row")
+Item = TypeVar("Item", bound=BaseModel)
+
+Number = Annotated[Whole, Field(ge=1, le=2**31 - 1)]
+Search = Annotated[str, Field(max_length=150, pattern=r"^[^\x00-\x1f]*$", description="Part of a name.")]
+
+
+@dataclass(frozen=True)
+class Caller:
+    """An agent that works for `user`: with a token, or without one in the page that shows `branch_on_screen`."""
+
+    user: User
+    token: Token | None = None
+    branch_on_screen: Branch | None = None
+
+    @property
+    def by(self) -> By:
+        """Always an agent, so no service lets it decide, whoever is signed in."""
+        return By(self.user, self.token.name, self.token.pk) if self.token else By(self.user, IN_THE_PAGE)
+
+    @cached_property
+    def branches(self) -> list[Branch]:
+        return list(branches_in_reach(self.token) if self.token else branches_of(self.user))
+
+    def branch(self, arguments: "AtBranch") -> Branch:
+        """One that is out of reach is refused in the same words as one that does not exist."""
+        wanted = arguments.branch_id or (self.branch_on_screen and self.branch_on_screen.pk)
+        found = [branch for branch in self.branches if wanted in (None, branch.pk)]
+        if len(found) == 1:
+            return found[0]
+        choices = ", ".join(f"{branch.pk} ({branch})" for branch in self.branches) or "none"
+        problem = f"You reach no branch {wanted}" if wanted else "Give a branch_id"
+        raise RefusedError(f"{problem}. Your branches: {choices}.")
+
+
+class AtBranch(Frozen):
+    branch_id: Number | None = Field(None, description="From list_branches. Not needed if you reach only one.")
+
+
+class Paged(Frozen):
+    offset: Whole = Field(0, ge=0, le=10**9, description="The next_offset of the page before.")
+    limit: Whole = Field(20, ge=1, le=50, description="The most items to return.")
+
+
+class Page(Frozen, Generic[Item]):
+    items: list[Item]
+    total: int
+    next_offset: int | None = Field(description="Null on the last page.")
+
+    @classmethod
+    def of(cls, rows: Sequence[Row] | QuerySet[Any], asked: Paged, read: Callable[[Row], Item]) -> Self:
+        total, end = rows.count() if isinstance(rows, QuerySet) else len(rows), asked.offset + asked.limit
+        items = [read(row) for row in rows[asked.offset : end]]
+        return cls(items=items, total=total, next_offset=end if end < total else None)
+
+
+class Effect(StrEnum):
+    READS = "reads"
+    PROPOSES = "proposes"
+    WAITS = "waits"
+    SHOWS = "shows"
+    """It moves the page, so it exists only in a page."""
+
+
+class PlainSchema(GenerateJsonSchema):
+    """Every word of a schema is read by a model in every conversation, so it says nothing twice."""
+
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+    def decimal_schema(self, schema: DecimalSchema) -> JsonSchemaValue:
+        number, _ = super().decimal_schema(schema)["anyOf"]
+        return {**number, "type": ["number", "string"]}
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    effect: Effect
+    arguments: type[BaseModel]
+    run: Callable[[Caller, Any], BaseModel]
+
+    @classmethod
+    def of(cls, function: Callable[[Caller, Any], BaseModel], effect: Effect = Effect.READS) -> Self:
+        """The function's name, its docstring and the type of its `asked` are what agents are told."""
+        description = " ".join(str(inspect.getdoc(function)).split())
+        return cls(function.__name__, description, effect, get_type_hints(function)["asked"], function)
+
+    @property
+    def title(self) -> str:
+        return self.name.replace("_", " ").capitalize()
+
+    @property
+    def read_only(self) -> bool:
+        return self.effect is not Effect.PROPOSES
+
+    @cached_property
+    def schema(self) -> dict[str, Any]:
+        return self.arguments.model_json_schema(schema_generator=PlainSchema)

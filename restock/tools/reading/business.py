@@ -1,0 +1,94 @@
+"""The branches, and how each is doing."""
+
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Self
+
+from engine.values import Frozen
+from planning.branches.models import DAY, Branch
+from planning.catalogue.models import Dish
+from planning.house.selectors import shifts_between
+from planning.ledger.trade import Portions, Trade
+from planning.orders.models import UNSENT
+from planning.orders.selectors import orders_due
+from planning.plans.schedule import next_cutoffs
+from planning.plans.situation import Situation
+from planning.proposals.selectors import open_proposals
+from restock.readings import BranchReading
+from restock.tools.contract import AtBranch, Caller, Page, Paged
+from restock.tools.reading.stock import holdings
+
+MOST_NAMES = 10
+WEEK = 7
+
+
+class NextCutoff(Frozen):
+    supplier: str
+    at: datetime
+    arrives: date
+
+
+class Business(Frozen):
+    branch_id: int
+    branch: str
+    now: datetime
+    currency: str
+    takings_today: Decimal | None
+    takings_yesterday: Decimal | None
+    takings_last_7_days: Decimal | None
+    days_missing_sales: int
+    plan_version: int | None
+    plan_is_being_checked: bool
+    plan_awaiting_approval: Decimal
+    orders_to_send: int
+    deliveries_due: int
+    proposals_waiting: int
+    shifts_today: int
+    next_cutoff: NextCutoff | None
+    low_stock: list[str]
+    to_count: list[str]
+
+    @classmethod
+    def of(cls, branch: Branch) -> Self:
+        today, situation, stock = branch.today(), Situation(branch), holdings(branch)
+        trade, prices = Trade.load(branch, since=today - WEEK * DAY), dict(Dish.objects.values_list("pk", "price"))
+
+        def takings(*days: Portions | None) -> Decimal | None:
+            figures = [count * prices[pk] for sold in days for pk, count in (sold or {}).items()]
+            return round(sum(figures, Decimal(0)), 2) if figures else None
+
+        cutoffs = [
+            NextCutoff(supplier=due.supplier.name, at=due.at, arrives=due.arrives) for due in next_cutoffs(branch)
+        ]
+        return cls(
+            branch_id=branch.pk,
+            branch=branch.name,
+            now=branch.now().replace(microsecond=0),
+            currency=branch.currency,
+            takings_today=takings(trade.on(today).sales or trade.on(today).sold_so_far),
+            takings_yesterday=takings(trade.on(today - DAY).sales),
+            takings_last_7_days=takings(*(trade.on(today - k * DAY).sales for k in range(1, WEEK + 1))),
+            days_missing_sales=len(trade.missing_days(today - WEEK * DAY)),
+            plan_version=situation.plan.version.number if situation.plan else None,
+            plan_is_being_checked=bool(situation.waiting),
+            plan_awaiting_approval=situation.awaiting_total,
+            orders_to_send=branch.orders.filter(status__in=UNSENT).count(),
+            deliveries_due=orders_due(branch, by=today).count(),
+            proposals_waiting=open_proposals(branch).count(),
+            shifts_today=shifts_between(branch, *branch.service(today)).count(),
+            next_cutoff=cutoffs[0] if cutoffs else None,
+            low_stock=[held.ingredient for held in stock if "low" in held.alerts][:MOST_NAMES],
+            to_count=[held.ingredient for held in stock if "needs_count" in held.alerts][:MOST_NAMES],
+        )
+
+
+def get_business_snapshot(caller: Caller, asked: AtBranch) -> Business:
+    """One branch at a glance: takings at today's prices, what awaits a manager, the next cut-off, and the first ten
+    items that are low or need a count. Start here.
+    """
+    return Business.of(caller.branch(asked))
+
+
+def list_branches(caller: Caller, asked: Paged) -> Page[BranchReading]:
+    """The branches that you reach. Other tools take the id as branch_id."""
+    return Page[BranchReading].of(caller.branches, asked, BranchReading.of)

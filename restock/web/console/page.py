@@ -1,0 +1,98 @@
+"""The Agents pages: trying the tools, and the tokens that let programs in."""
+
+import json
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_POST, require_safe
+
+from planning.branches.access import Right, branches_of, require
+from planning.branches.models import Branch, Purpose, Token
+from planning.branches.tokens import create_token
+from planning.proposals.services.tokens import retire_token
+from restock.tools import registry
+from restock.tools.contract import Effect, Tool
+from restock.tools.doors import MCP_PATH
+from restock.web.console.examples import examples_at
+from restock.web.forms import form_page, posted, refusals_on
+from restock.web.request import BranchRequest
+
+GROUPS = {Effect.READS: "Read", Effect.PROPOSES: "Propose"}
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(max_length=100, help_text="Cards and the audit trail show it, such as “Office assistant”.")
+    purpose = forms.ChoiceField(
+        label="What is it for?", choices=Purpose, initial=Purpose.AGENT, widget=forms.RadioSelect
+    )
+    branches = forms.ModelMultipleChoiceField(Branch.objects.none(), widget=forms.CheckboxSelectMultiple)
+
+    def __init__(self, request: BranchRequest) -> None:
+        super().__init__(posted(request), initial={"branches": [request.branch]})
+        field = self.fields["branches"]
+        assert isinstance(field, forms.ModelMultipleChoiceField)
+        field.queryset = branches_of(request.user, Right.OWN)
+
+
+@require_safe
+@ensure_csrf_cookie
+def console(request: BranchRequest) -> HttpResponse:
+    examples = examples_at(request.branch)
+    tools = [_shown(tool, examples.get(tool.name)) for tool in registry.TOOLS.values()]
+    return render(request, "console/console.html", {"tools": tools})
+
+
+def tokens(request: BranchRequest) -> HttpResponse:
+    require(request.user, request.branch, Right.OWN)
+    form = TokenForm(request)
+    if form.is_valid():
+        with refusals_on(form):
+            chosen = form.cleaned_data
+            token, secret = create_token(
+                actor=request.user,
+                name=chosen["name"],
+                purpose=Purpose(chosen["purpose"]),
+                branches=list(chosen["branches"]),
+            )
+            return render(request, "console/made.html", {"token": token, "secret": secret, **_addresses(secret)})
+    return form_page(request, "console/tokens.html", form, tokens=_live(request).prefetch_related("branches"))
+
+
+@require_POST
+def revoke(request: BranchRequest, pk: int) -> HttpResponse:
+    token = get_object_or_404(request.branch.tokens, pk=pk)
+    retire_token(actor=request.user, token=token)
+    messages.success(request, f"“{token}” no longer works.")
+    return redirect("tokens")
+
+
+def _live(request: BranchRequest) -> QuerySet[Token]:
+    return request.branch.tokens.filter(revoked_at=None).select_related("user")
+
+
+def _addresses(secret: str) -> dict[str, str]:
+    server = {"type": "http", "url": settings.BASE_URL + MCP_PATH, "headers": {"Authorization": f"Bearer {secret}"}}
+    return {"api": f"{settings.BASE_URL}/api/v1/", "entry": json.dumps({"mcpServers": {"restock": server}}, indent=2)}
+
+
+def _shown(tool: Tool, example: dict[str, object] | None) -> dict[str, Any]:
+    required = tool.schema.get("required", [])
+    return {
+        "tool": tool,
+        "group": GROUPS.get(tool.effect, "Other"),
+        "example": json.dumps(example or dict.fromkeys(required), indent=2, ensure_ascii=False),
+        "arguments": [
+            {"name": name, "required": name in required, "hint": _hint(schema)}
+            for name, schema in tool.schema["properties"].items()
+        ],
+    }
+
+
+def _hint(schema: dict[str, Any]) -> str:
+    return str(schema.get("description") or ", ".join(schema.get("enum", [])))
