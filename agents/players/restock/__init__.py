@@ -1,0 +1,5 @@
+"""The player that buys with ReStock's own engine. docs/restbench-player.md gives its method and its scores."""
+
+from agents.players.restock.playing import strategy
+
+__all__ = ["strategy"]

@@ -1,0 +1,60 @@
+"""What yesterday's sales and deliveries, and today's alerts, change in the player's memory."""
+
+import math
+from collections import Counter
+
+from agents.players.moves import Observation
+from agents.players.restock import lore
+from agents.players.restock.memory import Expected, Memory, Served
+from agents.players.restock.menu import portions_in_stock
+
+# The share of a surprise that is believed: of an ordinary one, and of one too large to be chance.
+GAIN, SHOCK_GAIN = 0.25, 0.7
+SHOCK_DEVIATIONS = 2.2
+PARTY_NOISE = 1.9
+BUZZ_RANGE = (0.2, 4.0)
+REMEMBERED_LINES = 12
+
+
+def learn(memory: Memory, observation: Observation) -> None:
+    day, summary = observation["day"], observation["service_summary"]
+    if summary and memory.expected and memory.expected.day == day - 1:
+        _from_sales(memory, memory.expected, observation)
+    if summary and summary["kitchen_bottleneck_hours"]:
+        memory.kitchen_limits = True
+    _from_deliveries(memory, observation)
+    for alert in observation["alerts"]:
+        if "tables are unavailable" in alert:
+            memory.cramped_until = day + (11 if "two weeks" in alert else 6)
+
+
+def _from_sales(memory: Memory, expected: Expected, observation: Observation) -> None:
+    summary, room = observation["service_summary"], memory.room(expected.day)
+    covers = summary["total_covers"]
+    left = portions_in_stock(observation, spoiled_too=True)
+    ran_out = summary["walkout_band"] != "None" and all(left[dish] < 1 for dish in observation["active_menu"])
+    memory.served.append(Served(expected.day, covers, expected.factor, ran_out))
+    memory.regulars = expected.regulars_after
+    seated, if_busier = (
+        guests * (1 - lore.turned_away(guests, room)) for guests in (expected.guests, expected.guests * 1.1)
+    )
+    surprise = math.log((covers + 1) / (seated + 1))
+    if ran_out and surprise < 0:
+        return
+    # In a full room covers hardly follow arrivals, so the same surprise in covers is a larger one at the door.
+    response = max(0.5, math.log(if_busier / seated, 1.1))
+    shock = abs(surprise) > SHOCK_DEVIATIONS * PARTY_NOISE * response / math.sqrt(expected.guests)
+    buzz = memory.buzz * math.exp((SHOCK_GAIN if shock else GAIN) * surprise / response)
+    memory.buzz = round(min(max(buzz, BUZZ_RANGE[0]), BUZZ_RANGE[1]), 3)
+
+
+def _from_deliveries(memory: Memory, observation: Observation) -> None:
+    ordered: Counter[tuple[str, str]] = Counter()
+    came: Counter[tuple[str, str]] = Counter()
+    for line in observation["delivery_history"]:
+        if line["delivery_day"] == observation["day"] - 1:
+            ordered[line["supplier"], line["ingredient"]] += line["ordered_kg"]
+            came[line["supplier"], line["ingredient"]] += line["delivered_kg"]
+    for (supplier, ingredient), kg in ordered.items():
+        fills = [*memory.fills.get(supplier, []), round(100 * came[supplier, ingredient] / kg)]
+        memory.fills[supplier] = fills[-REMEMBERED_LINES:]

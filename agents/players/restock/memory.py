@@ -1,0 +1,59 @@
+"""All that the player remembers. It lives in the game's notes, so the process keeps nothing between turns."""
+
+from typing import NamedTuple, Self
+
+from pydantic import BaseModel, ValidationError
+
+from agents.players.restock.lore import OPENING_REGULARS, USUAL_GUESTS
+
+CRAMPED_ROOM = (0.26, 0.6)
+
+
+class Served(NamedTuple):
+    day: int
+    covers: int
+    factor: float
+    """What weekday, weather, promotion and crowding were expected to make of an ordinary day's trade."""
+    ran_out: bool
+
+
+class Expected(NamedTuple):
+    """Of the day being played, to be compared with its result."""
+
+    day: int
+    guests: float
+    factor: float
+    regulars_after: float
+
+
+class Memory(BaseModel, allow_inf_nan=False):
+    regulars: float = OPENING_REGULARS
+    buzz: float = 1.0
+    """Arrivals over what the regulars explain: a festival, a scare, or the player's own error."""
+    marketing_days: int = 0
+    happy_run: int = 0
+    cramped_until: int = 0
+    """The last day on which tables are expected to be missing."""
+    kitchen_limits: bool = False
+    """The kitchen has been seen to fall behind, so this is a game in which staff and choice matter."""
+    expected: Expected | None = None
+    served: list[Served] = []
+    fills: dict[str, list[int]] = {}
+    """By supplier, the percentage that came of each recent line."""
+
+    @property
+    def ordinary_guests(self) -> float:
+        """On a neutral day, leaving aside the regulars won or lost, whom the day's factor accounts for."""
+        return USUAL_GUESTS * self.buzz
+
+    def room(self, day: int) -> float:
+        """The share of the dining room's usual capacity that will be in use."""
+        return CRAMPED_ROOM[self.kitchen_limits] if day <= self.cramped_until else 1.0
+
+    @classmethod
+    def recall(cls, notes: str) -> Self:
+        """Notes that are blank, or someone else's, give a fresh start."""
+        try:
+            return cls.model_validate_json(notes)
+        except ValidationError:
+            return cls()

@@ -1,0 +1,48 @@
+"""The menus that the player chooses between, and what a guest is worth on each."""
+
+import math
+
+from agents.players.moves import Observation, cheapest_suppliers
+
+Menu = tuple[str, ...]
+
+STAPLES = ("Grilled Salmon", "Chicken Parmesan", "Mushroom Tagliatelle", "Spaghetti Carbonara")
+# The quick fifth dish wins regulars, and the slow one earns more from them.
+SHORT_MENUS = ((*STAPLES, "Pizza Pepperoni"), (*STAPLES, "Mushroom Risotto"))
+QUICK = (*STAPLES, "Pizza Pepperoni", "Pizza Margherita", "Chicken Caesar Salad")
+WIDE_MENUS = (QUICK, (*QUICK, "Mushroom Risotto"))
+HIGHEST_PRICE = 1.2
+
+
+def prices(observation: Observation) -> dict[str, float]:
+    """A cent under the ceiling, which one rule set refuses."""
+    return {dish["name"]: round(dish["base_price"] * HIGHEST_PRICE - 0.01, 2) for dish in observation["menu_book"]}
+
+
+def recipes(observation: Observation) -> dict[str, dict[str, float]]:
+    return {
+        dish["name"]: {part["ingredient"]: part["quantity_kg"] for part in dish["ingredients"]}
+        for dish in observation["menu_book"]
+    }
+
+
+def food_costs(observation: Observation) -> dict[str, float]:
+    per_kg = {name: supplier["ingredients"][name] for name, supplier in cheapest_suppliers(observation).items()}
+    return {
+        dish: sum(per_kg[name] * kg for name, kg in recipe.items()) for dish, recipe in recipes(observation).items()
+    }
+
+
+def portions_in_stock(observation: Observation, *, spoiled_too: bool = False) -> dict[str, float]:
+    """Of each dish by itself: today's, with today's deliveries, or else what was left at last night's close."""
+    kilos = {
+        held["ingredient"]: sum(b["quantity_kg"] for b in held["batches"] if spoiled_too or b["expires_in_days"] > 0)
+        for held in observation["inventory"]
+    }
+    for due in observation["pending_orders"]:
+        if due["delivery_day"] <= observation["day"] and not spoiled_too:
+            kilos[due["ingredient"]] += due["quantity_kg"]
+    return {
+        dish: math.floor(min(kilos[name] / kg for name, kg in recipe.items()))
+        for dish, recipe in recipes(observation).items()
+    }

@@ -1,0 +1,39 @@
+"""One turn: remember, learn, choose the levers, buy, and write the notes."""
+
+from agents.players.moves import Action, Observation, action
+from agents.players.restock import buying, menu
+from agents.players.restock.learning import learn
+from agents.players.restock.levers import Day, Restaurant
+from agents.players.restock.memory import Expected, Memory
+
+
+def strategy(observation: Observation, day: int) -> list[Action]:
+    memory = Memory.recall(observation["notes"])
+    learn(memory, observation)
+    days = Restaurant(observation, memory).best_days()
+    actions = [*buying.orders(observation, memory, days), *_front_of_house(observation, days[0])]
+    _remember(memory, days[0])
+    return [*actions, action("save_notes", text=memory.model_dump_json())]
+
+
+def _front_of_house(observation: Observation, today: Day) -> list[Action]:
+    dishes, prices = today.choice.menu, menu.prices(observation)
+    actions = [
+        action("set_price", dish=dish["name"], price=prices[dish["name"]])
+        for dish in observation["menu_book"]
+        if dish["current_price"] != prices[dish["name"]]
+    ]
+    actions += [
+        action("set_menu", dishes=list(dishes)),
+        action("offer_daily_special", dish=max(dishes, key=menu.portions_in_stock(observation).__getitem__)),
+        action("set_staff_level", level=today.staff),
+        action("set_marketing_spend", amount=today.marketing),
+    ]
+    return [*actions, action("run_happy_hour")] if today.choice.happy_hour else actions
+
+
+def _remember(memory: Memory, today: Day) -> None:
+    factor = today.covers / memory.ordinary_guests
+    memory.expected = Expected(today.day, round(today.guests, 1), round(factor, 3), round(today.regulars_after, 1))
+    memory.marketing_days += today.marketing > 0
+    memory.happy_run = memory.happy_run + 1 if today.choice.happy_hour else 0
