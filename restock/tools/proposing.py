@@ -13,6 +13,7 @@ from engine.consequences.card import Risk
 from engine.values import Frozen, Whole
 from planning.branches.errors import NotAllowedError, RefusedError
 from planning.branches.models import Branch, Purpose
+from planning.branches.wording import plain
 from planning.proposals.models import Proposal, Status
 from planning.proposals.outcomes import outcome_of
 from planning.proposals.payloads import PAYLOAD, Payload
@@ -99,7 +100,9 @@ def _propose(caller: Caller, asked: Proposing) -> Answer:
     if caller.token and caller.token.purpose != Purpose.AGENT:
         raise NotAllowedError(f"A {caller.token.purpose} token cannot propose. Ask an owner for an agent's token.")
     branch = caller.branch(asked)
-    payload = PAYLOAD.validate_python(asked.model_dump(exclude=set(Proposing.model_fields)))
+    fields = asked.model_dump(exclude=set(Proposing.model_fields))
+    # 5 and "5.00" are one amount, so a retry may spell it either way.
+    payload = PAYLOAD.validate_python({name: plain(v) if isinstance(v, Decimal) else v for name, v in fields.items()})
     key = f"given/{asked.idempotency_key}" if asked.idempotency_key else _key_for(caller, branch, payload)
     repeated = branch.proposals.filter(key=caller.by.scoped(key)).exists()
     proposal = propose(branch=branch, payload=payload, reason=asked.reason, key=key, by=caller.by)

@@ -1,0 +1,173 @@
+import socket
+import threading
+
+import httpx
+import pytest
+import uvicorn
+from django.db import OperationalError
+
+from planning.branches.models import Purpose
+from planning.branches.tokens import revoke_token
+from planning.proposals.outcomes import outcomes
+from planning.proposals.parties import By
+from planning.proposals.services.deciding import decide
+from restock.asgi import application
+from restock.tools import mcp_server, watcher
+from tests.kitchen import MON, Kitchen, StirFry
+from tests.outside_agent import connected, next_card, token_for
+from tests.servers import PATIENCE_SECONDS, Installation, wait_until
+
+BOTH_PROTOCOLS = pytest.mark.parametrize("mode", ["auto", "legacy"])
+
+
+@pytest.fixture
+def kitchen(transactional_db):
+    return StirFry(in_stock=20)
+
+
+@pytest.fixture
+def url(kitchen):
+    server = uvicorn.Server(uvicorn.Config(application, lifespan="off", log_config=None))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        server.should_exit = True
+        thread.join()
+
+
+@pytest.fixture
+def agent(kitchen, url):
+    with connected(url, token_for(kitchen)[1]) as agent:
+        yield agent
+
+
+def raise_the_price(kitchen, agent, **more):
+    return agent.begin("propose_price_change", dish_id=kitchen.stir_fry.pk, price="13.50", reason="Costs rose.", **more)
+
+
+def calls_waiting(count):
+    wait_until(lambda: len(application._watcher._waits) == count, f"{count} waiting calls")
+
+
+def statuses(kitchen):
+    return list(kitchen.branch.proposals.values_list("status", flat=True))
+
+
+def test_only_the_six_proposing_tools_are_not_read_only_and_a_script_is_offered_none(kitchen, url, agent):
+    tools = agent.tools()
+    writing = {name for name, tool in tools.items() if not tool.annotations.read_only_hint}
+    assert len(writing) == 6
+    assert all(name.startswith("propose_") for name in writing)
+    assert "error" in agent.call("show_section", section="stock")
+
+    with connected(url, token_for(kitchen, Purpose.SCRIPT)[1]) as script:
+        assert script.tools().keys() == tools.keys() - writing - {"wait_for_decision"}
+        assert script.call("list_menu")["items"][0]["margin"] == "11.60"
+        assert "A script token cannot propose" in raise_the_price(kitchen, script).result()["error"]
+    assert not statuses(kitchen)
+
+
+def test_nothing_is_served_without_a_good_token_or_to_another_site(kitchen, url):
+    secret = token_for(kitchen)[1]
+    ping = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
+    with httpx.Client(base_url=url, trust_env=False) as http:
+        assert http.post("/mcp", json=ping).status_code == 401
+        assert http.post("/mcp", json=ping, headers={"Authorization": f"Bearer {secret}x"}).status_code == 401
+        elsewhere = {"Authorization": f"Bearer {secret}", "Origin": "https://elsewhere.example"}
+        assert http.post("/mcp", json=ping, headers=elsewhere).status_code == 403
+        assert http.get("/agents/bell?ticket=1:made-up").status_code == 400
+
+
+def test_another_branch_and_bad_arguments_come_back_as_tool_errors(kitchen, agent):
+    other = Kitchen("Uptown", owner=kitchen.owner).branch
+    assert "You reach no branch" in agent.call("list_stock", branch_id=other.pk)["error"]
+    assert "You reach no branch" in raise_the_price(kitchen, agent, branch_id=other.pk).result()["error"]
+    assert "limit: Input should be less than or equal to 50" in agent.call("list_stock", limit=500)["error"]
+
+
+@BOTH_PROTOCOLS
+def test_cancelling_the_call_withdraws_the_card(kitchen, url, mode):
+    with connected(url, token_for(kitchen)[1], mode) as agent:
+        call = raise_the_price(kitchen, agent)
+        calls_waiting(1)
+        call.cancel()
+        wait_until(lambda: statuses(kitchen) == ["withdrawn"], "the withdrawal")
+
+
+def test_a_call_cancelled_while_it_is_costed_leaves_no_card(kitchen, agent, monkeypatch):
+    costing, gone, real = threading.Event(), threading.Event(), mcp_server._call
+
+    def slowly(*arguments):
+        costing.set()
+        gone.wait(PATIENCE_SECONDS)
+        return real(*arguments)
+
+    monkeypatch.setattr(mcp_server, "_call", slowly)
+    call = raise_the_price(kitchen, agent)
+    costing.wait(PATIENCE_SECONDS)
+    call.cancel()
+    agent.tools()
+    gone.set()
+    wait_until(lambda: statuses(kitchen) == ["withdrawn"], "the withdrawal")
+
+
+@BOTH_PROTOCOLS
+def test_a_slow_manager_gives_pending_in_time_and_the_wait_resumes(kitchen, url, mode, monkeypatch):
+    with connected(url, token_for(kitchen)[1], mode) as agent:
+        with monkeypatch.context() as patch:
+            patch.setattr(mcp_server, "LONGEST_WAIT", 0.3)
+            pending = raise_the_price(kitchen, agent).result()
+        assert (pending["status"], pending["changed"]) == ("pending", False)
+        assert "wait_for_decision" in pending["advice"]
+
+        call = agent.begin("wait_for_decision", proposal_id=pending["proposal_id"])
+        calls_waiting(1)
+        decide(proposal=next_card(kitchen.branch), by=By(kitchen.manager), approve=True, reason="About time.")
+        assert call.result().items() >= {"status": "approved", "changed": True, "manager_reason": "About time."}.items()
+
+
+def test_giving_up_on_a_call_leaves_the_card_to_its_retry(kitchen, agent):
+    first, retry = raise_the_price(kitchen, agent), raise_the_price(kitchen, agent)
+    calls_waiting(2)
+    first.cancel()
+    calls_waiting(1)
+    decide(proposal=next_card(kitchen.branch), by=By(kitchen.manager), approve=False, reason="Not this month.")
+    assert retry.result()["manager_reason"] == "Not this month."
+    assert statuses(kitchen) == ["rejected"]
+
+
+def test_revoking_the_token_ends_its_waiting_call_and_takes_the_card_away(kitchen, agent):
+    call = raise_the_price(kitchen, agent)
+    calls_waiting(1)
+    revoke_token(actor=kitchen.owner, token=kitchen.branch.tokens.get())
+    assert "revoked" in call.result(20)["error"]
+    assert statuses(kitchen) == ["withdrawn"]
+
+
+def test_an_unanswered_call_lapses_even_after_the_database_was_away(kitchen, agent, monkeypatch):
+    outages = [OperationalError("the server closed the connection")]
+
+    def unreliable(ids):
+        if outages:
+            raise outages.pop()
+        return outcomes(ids)
+
+    monkeypatch.setattr(watcher, "outcomes", unreliable)
+    call = raise_the_price(kitchen, agent)
+    wait_until(lambda: not outages, "the outage")
+    kitchen.set_clock(MON, "10:10")
+    assert call.result(20).items() >= {"status": "lapsed", "changed": False}.items()
+
+
+def test_stopping_the_server_answers_pending_and_keeps_the_card(kitchen):
+    with Installation.on_the_test_database() as installation:
+        server = installation.serve()
+        with connected(server.url, token_for(kitchen)[1]) as agent:
+            agent.tools()
+            call = raise_the_price(kitchen, agent)
+            next_card(kitchen.branch)
+            assert server.interrupt() == 0
+            assert call.result()["status"] == "pending"
+        assert "Traceback" not in server.output
+    assert statuses(kitchen) == ["pending"]
