@@ -1,0 +1,72 @@
+"""A recipe as its page shows it: costed through its preps, with the versions that came before."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from itertools import pairwise
+
+from django.urls import reverse
+
+from planning.catalogue.costing import Costs
+from planning.catalogue.models import Dish, Ingredient, Modifier
+from planning.catalogue.recipes import Quantities, Subject, Version, subject_of
+
+Cooked = Dish | Ingredient | Modifier
+
+
+def page_of(row: Cooked) -> str:
+    kind, pk = subject_of(row)
+    return reverse("item" if kind == "prep" else kind, args=[pk])
+
+
+@dataclass(frozen=True)
+class CostedLine:
+    item: Ingredient
+    quantity: Decimal
+    cost: Decimal | None
+    parts: list["CostedLine"]
+    """Of a prep: what goes into this much of it."""
+
+
+@dataclass(frozen=True)
+class Earlier:
+    version: Version
+    until: datetime
+    lines: list[tuple[Ingredient, Decimal]]
+
+
+class Costing:
+    def __init__(self, row: Cooked, costs: Costs, items: dict[int, Ingredient]) -> None:
+        self.row, self._costs, self._items = row, costs, items
+        self._subject: Subject = subject_of(row)
+        self.version = costs.book.version(self._subject)
+        self.cost = costs.of_recipe(self._subject)
+
+    @property
+    def unpriced(self) -> list[Ingredient]:
+        return [self._items[pk] for pk in self._costs.bought_for(self._subject) if pk not in self._costs.bought]
+
+    @property
+    def unit_cost(self) -> Decimal | None:
+        return None if self.cost is None else self.cost / self.version.makes
+
+    @property
+    def lines(self) -> list[CostedLine]:
+        return self._costed(self.version.lines, Decimal(1))
+
+    @property
+    def earlier(self) -> list[Earlier]:
+        """Newest first."""
+        versions = self._costs.book.versions.get(self._subject, [])
+        return [
+            Earlier(old, new.effective_at, [(self._items[pk], quantity) for pk, quantity in old.lines.items()])
+            for old, new in pairwise(versions)
+        ][::-1]
+
+    def _costed(self, lines: Quantities, share: Decimal) -> list[CostedLine]:
+        costed = []
+        for pk, written in lines.items():
+            quantity, price, prep = written * share, self._costs.of_unit(pk), self._costs.book.version(("prep", pk))
+            parts = self._costed(prep.lines, quantity / prep.makes)
+            costed.append(CostedLine(self._items[pk], quantity, None if price is None else price * quantity, parts))
+        return costed

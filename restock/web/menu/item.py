@@ -1,0 +1,110 @@
+"""One item: its details, its units, where it is kept and what it goes into."""
+
+from decimal import Decimal
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from planning.branches.access import Right, require
+from planning.catalogue import services
+from planning.catalogue.buying import buying_of
+from planning.catalogue.costing import Costs
+from planning.catalogue.models import Dish, Ingredient, KitchenUnit, Modifier, StorageArea
+from planning.catalogue.recipes import subject_of
+from planning.catalogue.units import Unit, convert
+from restock.web.forms import Figure, form_page, posted, refusals_on
+from restock.web.menu.conversions import Reading, attempt
+from restock.web.menu.costed import Cooked, Costing
+from restock.web.menu.items import rows_of
+from restock.web.request import BranchRequest
+
+
+class ItemForm(forms.ModelForm[Ingredient]):
+    density = Figure("Density", required=False, help_text="Grams in a millilitre, if it is both weighed and poured.")
+    areas = forms.ModelMultipleChoiceField(
+        StorageArea.objects.none(), label="Kept in", required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    class Meta:
+        model = Ingredient
+        fields = ["name", "unit", "shelf_life_days", "density", "areas", "active"]
+        labels = {"shelf_life_days": "Days it keeps"}
+
+    def __init__(self, data: QueryDict | None, item: Ingredient | None, areas: QuerySet[StorageArea]) -> None:
+        super().__init__(data, instance=item, initial={"areas": areas.filter(shelves__ingredient=item) if item else ()})
+        self.fields["areas"].queryset = areas  # type: ignore[attr-defined]
+        if not areas:
+            del self.fields["areas"]
+
+
+class UnitForm(forms.Form):
+    name = forms.CharField(label="One", max_length=30, widget=forms.TextInput({"placeholder": "ladle"}))
+    quantity = Figure("is", placeholder="60")
+    unit = forms.CharField(label="Unit", max_length=30, widget=forms.TextInput({"placeholder": "ml"}))
+
+
+def show(request: BranchRequest, pk: int) -> HttpResponse:
+    """Posting adds a kitchen unit."""
+    item, form = get_object_or_404(Ingredient, pk=pk), UnitForm(posted(request))
+    reading: Reading[None] = Reading()
+    if form.is_bound:
+        require(request.user, request.branch, Right.MANAGE)
+    if form.is_valid():
+        reading = attempt(request, item, lambda item: _add_unit(request, item, form))
+        if not (reading.error or reading.question):
+            return redirect("item", pk)
+    costs = Costs.load()
+    buying = buying_of(request.branch, costs.book).get(pk)
+    context = {
+        "item": item,
+        "row": buying and rows_of(request, [buying])[0],
+        "recipe": Costing(item, costs, Ingredient.objects.in_bulk()),
+        "offers": [(offer, offer.pack_price / offer.pack_size) for offer in item.offers.select_related("supplier")],
+        "areas": request.branch.storage_areas.filter(shelves__ingredient=item),
+        "uses": _uses(item, costs),
+        "unit_reading": reading,
+    }
+    return form_page(request, "menu/item.html", form, **context)
+
+
+def edit(request: BranchRequest, pk: int | None = None) -> HttpResponse:
+    require(request.user, request.branch, Right.MANAGE)
+    item = get_object_or_404(Ingredient, pk=pk) if pk else None
+    name, form = item and item.name, ItemForm(posted(request), item, request.branch.storage_areas.all())
+    if form.is_valid():
+        with refusals_on(form), transaction.atomic():
+            saved = services.save_ingredient(actor=request.user, branch=request.branch, ingredient=form.instance)
+            areas = form.cleaned_data.get("areas", ())
+            services.set_storage_areas(actor=request.user, branch=request.branch, ingredient=saved, areas=areas)
+            messages.success(request, f"{saved} is saved.")
+            return redirect("item", saved.pk)
+    return form_page(request, "menu/item_form.html", form, pk=pk, name=name)
+
+
+@require_POST
+def remove_unit(request: BranchRequest, pk: int) -> HttpResponse:
+    unit = get_object_or_404(KitchenUnit, pk=pk)
+    services.remove_kitchen_unit(actor=request.user, branch=request.branch, unit=unit)
+    messages.success(request, f"“{unit.name}” is forgotten. Recipes and counts keep their quantities.")
+    return redirect("item", unit.ingredient_id)
+
+
+def _add_unit(request: BranchRequest, item: Ingredient, form: UnitForm) -> None:
+    terms = form.cleaned_data
+    # "1 ladle is 60 ml" lacks the millilitre, not the ladle, when the item is weighed.
+    if Unit.named(terms["name"]).base != Unit.named(item.unit).base:
+        convert(Decimal(1), terms["unit"], item)
+    services.save_kitchen_unit(actor=request.user, branch=request.branch, ingredient=item, **terms)
+    messages.success(request, f"Recipes and counts of {item} can now use “{terms['name']}”.")
+
+
+def _uses(item: Ingredient, costs: Costs) -> list[tuple[Cooked, Decimal | None]]:
+    """Each with its own quantity of the item, or None where that is only inside a prep."""
+    rows = [*Dish.objects.filter(active=True), *Ingredient.objects.filter(active=True), *Modifier.objects.all()]
+    users = (row for row in rows if item.pk in costs.book.reach([subject_of(row)]))
+    return [(row, costs.book.version(subject_of(row)).lines.get(item.pk)) for row in users]
