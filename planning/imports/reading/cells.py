@@ -12,6 +12,8 @@ from planning.imports.reading.words import key_of, keys, tidy
 YES = keys("yes|y|true|1|x|ja|j|oui|sí|sim|wahr|vrai|void|voided|✓")
 NO = keys("no|n|false|0|nein|nee|nej|non|não|falsch|faux|-")
 DAY_NAMES = keys("monday|tuesday|wednesday|thursday|friday|saturday|sunday")
+# A unit, a fraction or a sum, but not the e of 2.5e3.
+WORDED = re.compile(r"(?![eE][-+]?\d)[^\W\d]|[/#×*¼-¾⅐-⅞]|\d ?\+")
 DAY_GROUPS = {"daily": "mon-sun", "every day": "mon-sun", "weekdays": "mon-fri"}
 
 
@@ -43,12 +45,9 @@ def read_amount(cell: object, mark: DecimalMark | None) -> str:
     """The text with its figures spelled plainly. What its units come to depends on the ingredient."""
     if isinstance(cell, date):
         raise UnreadableError(f"A spreadsheet has turned this into the date {cell}. Format the column as text.")
-    try:
-        return _plain(read_number(cell, mark))
-    except UnreadableError:
-        if not isinstance(cell, str):
-            raise
+    if isinstance(cell, str) and WORDED.search(cell):
         return FIGURE.sub(lambda figure: _plain(read_number(figure[0], mark)), tidy(cell).replace("−", "-"))
+    return _plain(read_number(cell, mark))
 
 
 def _plain(number: Decimal) -> str:

@@ -5,10 +5,13 @@ import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 
+from babel.numbers import list_currencies
+
 from planning.imports.reading.findings import AmbiguousError, DecimalMark, UnreadableError, quoted
 
 LARGEST = 10**9
-CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹₩₽₺₱฿₫₪]|[A-Z]{3}|RM|R|Rs\.?|Rp|[Kk]r\.?|Fr\.?|zł|Kč|Ft)"
+CODES = "|".join(sorted(list_currencies()))
+CURRENCY = rf"(?:[A-Z]{{0,3}}[$€£¥₹₩₽₺₱฿₫₪]|{CODES}|RM|R|Rs\.?|Rp|[Kk]r\.?|Fr\.?|zł|Kč|Ft)"
 MONEY = re.compile(rf"^([-(]?) ?{CURRENCY} ?| ?{CURRENCY}(?=[-)]?$)")
 PIECES = re.compile(r"^[x×] ?| ?(?:[x×]|pcs?|ea|each|stk|st|portions?)\.?$", re.IGNORECASE)
 SIGNED = re.compile(r"-\s?(.+)|\((.+)\)|(.+)-")

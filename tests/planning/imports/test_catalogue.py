@@ -42,6 +42,17 @@ def test_the_templates_import_as_they_are(kitchen):
     assert Supplier.objects.get().delivery_days == ["mon", "tue", "wed", "thu", "fri", "sat"]
 
 
+def test_a_kitchen_with_no_recipes_and_no_sales_gets_its_first_order(kitchen):
+    load(kitchen, "ingredients", xlsx(Sheet1=[["Item", "Unit", "Par level"], ["Rice", "kg", 50]]), shelf_life=300)
+    load(kitchen, "suppliers", "Supplier;Delivers;Lead time\nMill;daily;0")
+    load(kitchen, "offers", "Product,Pack size,Price\nRice,2 x 5 kg,$18.00", supplier="Mill")
+    load(kitchen, "counts", "Item,On hand\nRice,14")
+
+    kitchen.assess()
+
+    assert kitchen.lines() == [(Offer.objects.get(), 4, MON)]
+
+
 def test_two_and_a_half_kilos_at_8_40_cost_21(dairy):
     load(dairy, "offers", "Artikel;kg;Preis pro kg\nButter;2,5;8,40", supplier="Dairy")
     assert Offer.objects.values_list("pack_size", "pack_price").get() == (dec("2.5"), 21)

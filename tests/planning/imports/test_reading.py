@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from planning.imports.reading import limits
+from planning.imports.reading.cells import read_amount
 from planning.imports.reading.dates import read_date
 from planning.imports.reading.findings import AmbiguousError, Answers, UnreadableError
 from planning.imports.reading.kinds import KINDS, SALES
@@ -112,10 +113,25 @@ def test_the_tills_spellings_of_a_moment(text, moment):
     assert read_date(text, None).isoformat() == moment
 
 
-@pytest.mark.parametrize("text", ["nan", "1,2,3", "about 3", "#DIV/0!", "1e99", "12 34", True])
+@pytest.mark.parametrize("text", ["nan", "1,2,3", "about 3", "#DIV/0!", "1e99", "12 34", "3 LBS", True])
 def test_what_is_no_number_is_refused(text):
     with pytest.raises(UnreadableError):
         read_number(text, "point")
+
+
+@pytest.mark.parametrize(
+    ("cell", "amount"),
+    [
+        ("10 LBS", "10 LBS"),
+        ("3 each", "3 each"),
+        ("1 CUP", "1 CUP"),
+        ("2,5 kg", "2.5 kg"),
+        ("1 250", "1250"),
+        ("2e3", "2000"),
+    ],
+)
+def test_an_amount_keeps_its_unit(cell, amount):
+    assert read_amount(cell, None) == amount
 
 
 TILLS = {

@@ -6,9 +6,10 @@ from typing import Any, get_args
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from planning.branches.access import Right, people_with
+from planning.branches.access import Right
+from planning.branches.commands import chosen_branch, chosen_user
 from planning.branches.errors import NotAllowedError, RefusedError
-from planning.branches.models import Branch, User
+from planning.branches.models import Branch
 from planning.branches.wording import money
 from planning.imports.reading import limits
 from planning.imports.reading.findings import EVERY_PLACE, Answers, DateOrder, DecimalMark, Problem
@@ -62,8 +63,8 @@ class Command(BaseCommand):
                 )
             self._list(files[0], answers)
             return
-        branch = _branch(options["branch"])
-        actor = _actor(options["user"], branch)
+        branch = chosen_branch(options["branch"])
+        actor = chosen_user(options["user"], branch, Right.MANAGE)
         try:
             reports = import_files(actor=actor, branch=branch, files=files, answers=answers, dry_run=dry_run)
         except (RefusedError, NotAllowedError) as error:
@@ -127,24 +128,6 @@ def _columns(pairs: list[str], files: list[File]) -> dict[str, str]:
     if pairs and (len(files) > 1 or any("=" not in pair or pair.partition("=")[0] not in fields for pair in pairs)):
         raise CommandError(f"--column is for one file, as FIELD=HEADING. The fields are {', '.join(fields)}.")
     return dict(pair.split("=", 1) for pair in pairs)
-
-
-def _branch(name: str | None) -> Branch:
-    branches = list(Branch.objects.all())
-    if not branches:
-        raise CommandError("No restaurant is set up yet. Run `restock serve`, open the link it prints, then try again.")
-    found = [branch for branch in branches if name is None or branch.name.casefold() == name.casefold()]
-    if len(found) != 1:
-        raise CommandError(f"Name the branch with --branch: {', '.join(map(str, branches))}.")
-    return found[0]
-
-
-def _actor(username: str | None, branch: Branch) -> User:
-    found = User.objects.filter(username=username) if username else people_with(branch, Right.OWN)
-    if len(found) != 1:
-        managers = people_with(branch, Right.MANAGE).values_list("username", flat=True)
-        raise CommandError(f"Say who is importing with --user: {', '.join(managers)}.")
-    return found[0]
 
 
 def _causes(name: str, report: Report) -> list[str]:
