@@ -51,6 +51,7 @@ def publish(run: Assessment, case: Case, result: Result) -> None:
         if not leases.holds_lease(run):
             return
         if result.route is not Route.HARMLESS and _is_overtaken(branch, case, result):
+            run.result_json = result.model_dump(mode="json")  # as evidence only: the run has no outcome
             leases.end(run, Execution.SUPERSEDED)
             return
         version = newest_version(branch)

@@ -7,6 +7,8 @@ urlpatterns = [
     path("", include("restock.web.account")),
     path("", include("restock.web.setup")),
     path("", include("restock.web.plans.urls")),
+    path("", include("restock.web.asking.pages")),
+    path("", include("restock.web.reviews.pages")),
     path("", include("restock.web.orders.urls")),
     path("", include("restock.web.stock.urls")),
     path("", include("restock.web.outlook.urls")),

@@ -1,5 +1,6 @@
 """Looking back: every version with its differences, and every assessment with its reasons."""
 
+from collections import Counter
 from datetime import date
 
 from django.core.paginator import Paginator
@@ -9,7 +10,9 @@ from django.urls import path
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
+from agents.gateway import CallOutcome
 from planning.plans.archive import load_snapshot
+from planning.plans.reasoning import spending_of
 from planning.plans.selectors import newest_version
 from planning.plans.situation import Standing, Workings
 from restock.web.plans.card import Screen
@@ -59,8 +62,13 @@ def assessment(request: BranchRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(request.branch.assessments.select_related("policy", "version"), pk=pk)
     workings = Workings(run) if run.result else None
     materiality = run.result.materiality if run.result else None
+    spending = spending_of(run.model_calls.all())
+    mishaps = Counter(run.model_calls.exclude(outcome=CallOutcome.OK).order_by("id").values_list("outcome", flat=True))
     context = {
         "run": run,
+        "spending": spending,
+        "model_seconds": spending.latency_ms / 1000,
+        "mishaps": [(CallOutcome(outcome).words, count) for outcome, count in mishaps.items()],
         "changes": run.changes.select_related("actor"),
         "workings": workings,
         "findings": sorted(materiality.findings, key=lambda finding: not finding.material) if materiality else [],

@@ -1,0 +1,146 @@
+"""Answers to questions, read from the newest version and the run that it rests on. Nothing is worked out afresh."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+
+from agents.instructions.kinds import Kind
+from agents.instructions.words import every_id
+from agents.trail import Visit
+from engine.explanation.contract import StockDay
+from engine.snapshot import Offer, Supplier
+from planning.branches.wording import amount, short_day, some_of
+from planning.catalogue.models import Ingredient
+from planning.plans.situation import Gap, Situation, roughly
+from restock.web.asking.draft import Draft
+from restock.web.plans.differences import Differences, differences_to
+from restock.web.plans.sheet import Block, Row, Sheet
+
+MOST_LISTED = 8
+
+
+@dataclass(frozen=True)
+class Rival:
+    offer: Offer
+    supplier: Supplier
+    chosen: bool
+    barred: str
+    """Why it could not be bought, on some days or on any."""
+
+
+class Item:
+    """What the plan holds about one ingredient."""
+
+    def __init__(self, sheet: Sheet, ingredient: Ingredient) -> None:
+        self.ingredient, self._id, self._sheet = ingredient, str(ingredient.pk), sheet
+        self._snapshot = sheet.workings.snapshot
+        self.days: tuple[StockDay, ...] = sheet.explanation.stock.get(self._id, ())
+        self.look = sheet.stock_look(ingredient.pk)
+
+    @cached_property
+    def lines(self) -> list[tuple[Block, Row]]:
+        """Earliest delivery first."""
+        blocks = sorted(self._sheet.blocks, key=lambda block: block.delivery.arrives)
+        return [(block, row) for block in blocks for row in block.rows if row.line.ingredient == self.ingredient]
+
+    @property
+    def gaps(self) -> list[Gap]:
+        return [gap for gap in self._sheet.plan.gaps if gap.ingredient.id == self._id]
+
+    @property
+    def on_hand(self) -> Decimal:
+        return roughly(
+            sum((lot.quantity or 0 for lot in self._snapshot.lots if lot.ingredient == self._id), Decimal(0))
+        )
+
+    @property
+    def need(self) -> Decimal:
+        return roughly(sum((day.need for day in self.days), Decimal(0)))
+
+    @property
+    def coming(self) -> list[StockDay]:
+        return [day for day in self.days if day.committed]
+
+    @cached_property
+    def runs_out(self) -> date | None:
+        """The first day whose need is not met by the stock and the sent orders alone."""
+        carried = Decimal(0)
+        for day in self.days:
+            spent = day.left_on_hand + day.left_committed == 0 and carried + day.proposed > day.left_proposed
+            if day.short or (day.need and spent):
+                return day.day
+            carried = day.left_proposed
+        return None
+
+    @property
+    def drivers(self) -> list[str]:
+        """The recipes that take it, and whatever was entered that lifts or lowers them."""
+        snapshot, window = self._snapshot, self._snapshot.window
+        users = {dish.id: dish for dish in snapshot.dishes if self._id in dish.recipe}
+        takes = (f"{dish.label} ({amount(dish.recipe[self._id], self.ingredient.unit)})" for dish in users.values())
+        found = [f"It goes into {some_of(takes)}."] if users else []
+        for booking in snapshot.bookings:
+            portions = sum((count for dish, count in booking.portions.items() if dish in users), Decimal(0))
+            if portions and booking.day in window:
+                found.append(f"{amount(portions, 'portions')} with it are booked for {short_day(booking.day)}.")
+        found += [
+            f"{offer.name}, up to {short_day(offer.last_day)}, was entered at {offer.uplift:+.0%}."
+            for offer in snapshot.promotions
+            if offer.first_day <= window[-1] and offer.last_day >= window[0] and users.keys() & (offer.dishes or users)
+        ]
+        events = (event for event in snapshot.events if users and event.day in window)
+        return found + [f"Trade on {short_day(event.day)} was entered at {event.uplift:+.0%}." for event in events]
+
+    @property
+    def rivals(self) -> list[Rival]:
+        """Every offer as the run saw it, cheapest by the unit first."""
+        bought = {str(row.line.offer_id) for _, row in self.lines}
+        offers = sorted((o for o in self._snapshot.offers if o.ingredient == self._id), key=lambda o: o.unit_price)
+        suppliers = self._sheet.workings.suppliers
+        return [Rival(o, suppliers[o.supplier], o.id in bought, self._barred(o, suppliers[o.supplier])) for o in offers]
+
+    def _barred(self, offer: Offer, supplier: Supplier) -> str:
+        if not supplier.approved:
+            return "Not approved"
+        if offer.max_packs == 0:
+            return "Unavailable"
+        if (pinned := self._snapshot.pins.get(self._id, supplier.id)) != supplier.id:
+            return f"You chose to buy it only from {self._sheet.workings.suppliers[pinned].label}"
+        closed = [short_day(day) for day in self._snapshot.window if day in (*offer.closed, *supplier.closed)]
+        return f"Cannot come on {some_of(closed)}" if closed else ""
+
+
+class Answer:
+    def __init__(self, kind: Kind, draft: Draft) -> None:
+        self.kind, self.situation = kind, Situation(draft.branch)
+        self.plan = self.situation.plan
+        self.items = self._items(Sheet(self.plan), draft) if self.plan and kind is not Kind.WHAT_CHANGED else []
+
+    @property
+    def template(self) -> str:
+        return f"asking/answers/{self.kind}.html"
+
+    @property
+    def differences(self) -> Differences | None:
+        return differences_to(self.plan.version) if self.plan else None
+
+    @property
+    def visits(self) -> list[Visit]:
+        """Of the specialist whose route the question is on."""
+        trail = self.plan.workings.result.trail if self.plan else None
+        return (
+            [visit for visit in trail.investigations[-1].visits if visit.specialist is self.kind.route] if trail else []
+        )
+
+    def _items(self, sheet: Sheet, draft: Draft) -> list[Item]:
+        words, stocked = draft.words, Ingredient.objects.filter(active=True)
+        if not words.ingredients and self.kind is Kind.HOW_LONG and words.text.startswith(("what", "which")):
+            ending = [item for ingredient in stocked if (item := Item(sheet, ingredient)).runs_out]
+            return sorted(ending, key=lambda item: item.runs_out or date.max)[:MOST_LISTED]
+        if not words.ingredients and self.kind is Kind.WHY_SUPPLIER:
+            theirs = (b for b in sheet.blocks if b.delivery.supplier_id in every_id(words.suppliers))
+            bought = list(dict.fromkeys(row.line.ingredient for block in theirs for row in block.rows))
+            if bought:
+                return [Item(sheet, ingredient) for ingredient in bought[:MOST_LISTED]]
+        return [Item(sheet, ingredient) for ingredient in dict.fromkeys(draft.ingredients()) if ingredient]

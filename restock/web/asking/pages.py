@@ -1,0 +1,79 @@
+"""Typing an instruction, and the page that answers it, asks back, or offers its change for confirmation."""
+
+from functools import partial
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.http import require_http_methods
+
+from agents.instructions.kinds import Kind
+from agents.instructions.rules import takes_back
+from planning.branches.access import Right, require
+from planning.branches.errors import RefusedError
+from planning.plans.instructions import Instruction, typed_at
+from planning.plans.services.instructing import confirm_instruction, take_instruction
+from restock.web.asking import demand, inventory, procurement
+from restock.web.asking.answers import Answer
+from restock.web.asking.draft import Confirmation, Draft
+from restock.web.forms import form_page, posted, refusals_on
+from restock.web.request import BranchRequest
+
+FORMS: dict[Kind, type[Confirmation]] = {
+    Kind.BOOKING: demand.BookingForm,
+    Kind.BUSY_OR_QUIET: demand.BusyOrQuietForm,
+    Kind.PROMOTION: demand.PromotionForm,
+    Kind.CLOSED: demand.ClosedForm,
+    Kind.COUNT: inventory.CountForm,
+    Kind.WASTE: inventory.WasteForm,
+    Kind.LATE: inventory.LateForm,
+    Kind.NO_SUPPLY: procurement.NoSupplyForm,
+    Kind.PRICE: procurement.PriceForm,
+    Kind.ONE_SUPPLIER: procurement.OneSupplierForm,
+}
+
+
+@require_http_methods(["GET", "POST"])
+def ask(request: BranchRequest) -> HttpResponse:
+    require(request.user, request.branch, Right.RECORD)
+    context: dict[str, object] = {"kinds": list(Kind), "text": request.POST.get("text", "")}
+    if request.method == "GET":
+        return render(request, "asking/ask.html", context)
+    try:
+        taken = take_instruction(actor=request.user, branch=request.branch, text=request.POST.get("text", ""))
+    except RefusedError as error:
+        return render(request, "asking/ask.html", context | {"refusal": str(error)}, status=422)
+    return redirect("instruction", taken.entry.pk)
+
+
+@require_http_methods(["GET", "POST"])
+def instruction(request: BranchRequest, pk: int) -> HttpResponse:
+    """`?as=` is the reader's own word for what kind it is, and outranks the classification."""
+    said = Instruction(get_object_or_404(typed_at(request.branch), pk=pk))
+    likely = [kind for kind in Kind if kind == request.GET.get("as")] or said.classification.kinds
+    context = {"instruction": said, "text": said.text, "kinds": list(Kind)}
+    if len(likely) != 1:
+        return render(
+            request, "asking/unclear.html", context | {"likely": likely, "takes_back": takes_back(said.words)}
+        )
+    kind, draft = likely[0], Draft(said, likely[0], request.GET)
+    context |= {"kind": kind, "draft": draft}
+    if kind.is_question:
+        return render(request, "asking/answer.html", context | {"answer": Answer(kind, draft)})
+    if confirmed := said.confirmation(kind):
+        return render(request, "asking/confirmed.html", context | {"confirmed": confirmed})
+
+    form = FORMS[kind](posted(request), draft)
+    if form.is_bound:
+        require(request.user, request.branch, form.right)
+    if form.is_valid():
+        with refusals_on(form):
+            change = partial(form.save, request.user, request.branch)
+            confirm_instruction(actor=request.user, instruction=said, kind=kind, change=change)
+            messages.success(request, "Saved. The plan is being checked against it.")
+            return redirect("today")
+    return form_page(request, "asking/confirm.html", form, allowed=form.right in request.rights, **context)
+
+
+urlpatterns = [path("ask/", ask, name="ask"), path("ask/<int:pk>/", instruction, name="instruction")]
