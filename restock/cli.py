@@ -27,6 +27,10 @@ def _run(verb: str, arguments: list[str]) -> int:
         from restock import engine_commands
 
         return engine_commands.main(verb, arguments)
+    if verb == "restbench":
+        from restock.restbench import cli
+
+        return cli.main(arguments)
     if verb in ("--version", "version"):
         from importlib.metadata import version
 
@@ -37,7 +41,7 @@ def _run(verb: str, arguments: list[str]) -> int:
         with tempfile.TemporaryDirectory() as scratch:
             environment.isolate(scratch)
             print(overview())
-    elif verb == "help" and arguments[0] in ("plan", "forecast"):
+    elif verb == "help" and arguments[0] in ("plan", "forecast", "restbench"):
         return _run(arguments[0], ["--help"])
     else:
         if verb == "demo":

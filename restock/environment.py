@@ -32,6 +32,13 @@ def flag(name: str) -> bool:
     return value in ("1", "true", "yes")
 
 
+def whole_number(name: str, *, default: int) -> int:
+    value = text(name) or str(default)
+    if not (value.isdecimal() and 0 < int(value) <= 10**6):
+        raise SettingError(f"{name} is “{value}”. Set it to a whole number from 1 to 1000000.")
+    return int(value)
+
+
 def url(name: str, *, schemes: tuple[str, ...], example: str, needs_host: bool = True) -> SplitResult | None:
     """The error never repeats the value, which may hold a password."""
     if not text(name):

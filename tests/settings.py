@@ -11,7 +11,7 @@ for name in ("RESTOCK_MODEL", "EMAIL_URL", "EMAIL_FROM", "RESTOCK_BASE_URL", "RE
     os.environ.pop(name, None)
 
 from restock.settings import *  # noqa: E402, F403
-from restock.settings import DATABASES  # noqa: E402
+from restock.settings import DATABASES, INSTALLED_APPS  # noqa: E402
 
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # Threads need a file. Each xdist worker has a directory of its own, and nothing has to survive a power cut.
@@ -23,3 +23,5 @@ REDIS_URL = ""
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Otherwise every test client indexes all the static files.
 WHITENOISE_AUTOREFRESH = True
+# The game server is a project of its own. It is listed here so that mypy and the check for migrations see it too.
+INSTALLED_APPS = [*INSTALLED_APPS, "restock.restbench"]

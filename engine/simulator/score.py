@@ -25,3 +25,12 @@ def score(game: Game) -> dict[str, float]:
         name: round(float(value), 2)
         for name, value in {"net_profit": profit, **penalties, "total_score": total}.items()
     }
+
+
+def final_report(game: Game) -> dict[str, object]:
+    return {
+        "score": score(game),
+        "days_survived": len(game.history),
+        "final_cash": round(game.cash, 2),
+        "status": game.status,
+    }

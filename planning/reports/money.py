@@ -68,6 +68,7 @@ def food_cost(branch: Branch, period: Period) -> Report:
                 "Purchases": [percent(bought[week], takings[week]) for week in period.weeks],
             },
             "percent",
+            weekly=True,
         ),
         method=(
             "Portions sold, at today's menu prices, recipes and cheapest offers. Purchases are what was accepted at "

@@ -134,7 +134,10 @@ def waste(branch: Branch, period: Period) -> Report:
         ],
         headlines=[Headline("Thrown away", whole)],
         bars=Bars(
-            "By the week that starts on", [short_day(week) for week in by_week], {"Waste": list(by_week.values())}
+            "By the week that starts on",
+            [short_day(week) for week in by_week],
+            {"Waste": list(by_week.values())},
+            weekly=True,
         ),
         method=f"Only waste that was recorded. {AT_OFFERS}",
         if_empty="No waste was recorded in this period. Record it from the Stock page.",

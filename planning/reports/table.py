@@ -51,6 +51,7 @@ class Bars:
     labels: Sequence[str]
     series: dict[str, Sequence[Decimal | None]]
     kind: Kind = "money"
+    weekly: bool = False
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@
 //
 // look: counted, estimated, committed or proposed, as quantities are written; "limit" for a threshold; "band" for a
 // range, whose data are [low, high] pairs. type: "line" (the default) or "bar". Any other key of a series is a
-// Chart.js dataset option, such as "stepped" or "fill". A null leaves a gap.
+// Chart.js dataset option, such as "stepped" or "fill". A null leaves a gap. "sideways": true lays bars on their side,
+// so that every label has room.
 
 const LOOKS = {
   counted: { colour: "--counted", pointStyle: "circle", pointRadius: 3 },
@@ -38,7 +39,7 @@ function dataset({ look = "counted", data, ...options }) {
   };
 }
 
-function configuration({ labels, series, unit = "" }) {
+function configuration({ labels, series, unit = "", sideways = false }) {
   Chart.defaults.font.family = token("--text-face");
   Chart.defaults.color = token("--muted");
   return {
@@ -46,10 +47,11 @@ function configuration({ labels, series, unit = "" }) {
     options: {
       animation: false,
       maintainAspectRatio: false,
-      interaction: { mode: "index", intersect: false },
+      indexAxis: sideways ? "y" : "x",
+      interaction: { mode: "index", axis: sideways ? "y" : "x", intersect: false },
       scales: {
-        x: { grid: { display: false }, ticks: { maxRotation: 0, autoSkipPadding: 12 } },
-        y: {
+        [sideways ? "y" : "x"]: { grid: { display: false }, ticks: { maxRotation: 0, autoSkip: !sideways, autoSkipPadding: 12 } },
+        [sideways ? "x" : "y"]: {
           beginAtZero: true,
           border: { display: false },
           grid: { color: token("--line") },

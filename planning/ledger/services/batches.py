@@ -9,7 +9,7 @@ from planning.branches.errors import RefusedError
 from planning.branches.models import Branch, User
 from planning.branches.revisions import acting
 from planning.catalogue.models import Ingredient
-from planning.catalogue.recipes import LATEST, RecipeBook
+from planning.catalogue.recipes import LATEST, RecipeBook, subject_of
 from planning.ledger.journal import Draft, Item, append
 from planning.ledger.models import Fact, Kind
 
@@ -26,7 +26,7 @@ def record_batch(
 ) -> Fact:
     """The recipe's ingredients leave stock and the prep enters it. `made` is the real yield, where it differs."""
     with acting(actor, branch, Right.RECORD):
-        book, subject, moment = RecipeBook.load(prep__isnull=False), ("prep", prep.pk), at or LATEST
+        book, subject, moment = RecipeBook.load(prep__isnull=False), subject_of(prep), at or LATEST
         recipe = book.version(subject, moment)
         if not (recipe.lines and recipe.stocked):
             raise RefusedError(f"{prep} is not a prep that is made in batches.")

@@ -1,6 +1,6 @@
 """A version as it is laid out on a page: the terms that were published, beside the engine's figures for them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -11,6 +11,7 @@ from planning.orders.models import NEVER_PLACED, PurchaseOrder, Status
 from planning.orders.selectors import commitments
 from planning.plans.models import PlanDelivery, PlanLine
 from planning.plans.situation import Standing, roughly
+from planning.plans.surplus import surplus_elsewhere
 
 ORDER_TONES = {
     Status.APPROVED: "warning",
@@ -95,6 +96,10 @@ class Sheet:
         today = self.plan.version.branch.today()
         soon = [batch for batch in self.explanation.making if 0 <= (batch.day - today).days < DAYS_OF_PREP]
         return [(self.workings.ingredients[batch.prep], batch) for batch in soon]
+
+    @cached_property
+    def elsewhere(self) -> Sequence[object]:
+        return surplus_elsewhere(self.plan.version) if self.newest else ()
 
     @cached_property
     def surpluses(self) -> list[tuple[Ingredient, Surplus, list[PurchaseOrder]]]:

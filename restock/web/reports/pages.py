@@ -106,7 +106,12 @@ def _chart(bars: Bars, currency: str) -> dict[str, object]:
         {"label": label, "look": look, "type": "bar", "pointStyle": "rect", "data": [v and round(v, 2) for v in values]}
         for (label, values), look in zip(bars.series.items(), LOOKS, strict=False)
     ]
-    return {"labels": bars.labels, "unit": "%" if bars.kind == "percent" else currency, "series": series}
+    return {
+        "labels": bars.labels,
+        "unit": "%" if bars.kind == "percent" else currency,
+        "series": series,
+        "sideways": not bars.weekly,
+    }
 
 
 urlpatterns = [

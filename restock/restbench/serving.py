@@ -1,0 +1,34 @@
+"""`restock restbench serve`."""
+
+import os
+from contextlib import suppress
+
+import uvicorn
+from django.conf import settings
+from django.core.asgi import get_asgi_application
+from django.core.management import call_command
+
+from engine.simulator.rules import Rules
+from engine.simulator.scenario import Scenario
+from restock import environment
+from restock.management.listening import LOOPBACK, listen
+
+
+def serve(*, address: str, port: int, rules: Rules, scenarios: dict[str, Scenario], unlock: bool) -> None:
+    environment.isolate(environment.data_directory() / "restbench")
+    os.environ["DJANGO_SETTINGS_MODULE"] = "restock.restbench.settings"
+    with listen(address, port) as listener:
+        application = get_asgi_application()
+        call_command("migrate", verbosity=0)
+
+        from restock.restbench.host import Host, set_host  # its models need Django to be set up
+
+        set_host(Host(rules=rules, scenarios=scenarios, unlocked=unlock))
+        if address != LOOPBACK:
+            settings.ALLOWED_HOSTS = ["*"]
+        url = f"http://{address}:{listener.getsockname()[1]}"
+        print(f"RestBench is running at {url}/ on the {rules.name} rules. Its API is described at {url}/docs")
+        print(f"Games are kept in {settings.DATA_DIR}. Ctrl-C stops it.", flush=True)
+        with suppress(KeyboardInterrupt):
+            config = uvicorn.Config(application, lifespan="off", log_config=None, access_log=False)
+            uvicorn.Server(config).run([listener])
