@@ -21,11 +21,11 @@ def workers() -> Iterator[list[threading.Thread]]:
     app.loader.import_default_modules()
     state.should_stop = None
     threads = [_start_worker(queue) for queue in QUEUES]
-    app.amqp.queues.select(QUEUES)
+    app.amqp.queues.select(list(QUEUES))
     try:
         yield threads
     finally:
-        state.should_stop = 0
+        state.should_stop = 0  # type: ignore[assignment]
         deadline = time.monotonic() + STOP_SECONDS
         # A worker waits up to two seconds for a message before it sees the flag, and once more after. So each gets
         # two messages that do nothing.
@@ -37,7 +37,7 @@ def workers() -> Iterator[list[threading.Thread]]:
 
 @contextmanager
 def scheduler() -> Iterator[None]:
-    beat = Service(app, max_interval=0.25, scheduler_cls=app.conf.beat_scheduler)
+    beat = Service(app, max_interval=0.25, scheduler_cls=app.conf.beat_scheduler)  # type: ignore[arg-type]
     thread = threading.Thread(target=beat.start, name="beat", daemon=True)
     thread.start()
     # What the last process left unfinished should not wait for the first tick.

@@ -205,7 +205,7 @@ class PlanDelivery(AppendOnly):
 
     @property
     def total(self) -> Decimal:
-        return self.goods + self.delivery_fee + self.emergency_fee
+        return sum((self.delivery_fee, self.emergency_fee), self.goods)
 
     @property
     def order(self) -> PurchaseOrder | None:

@@ -112,7 +112,7 @@ def price_changes(branch: Branch, period: Period) -> Report:
                     "; ".join(dishes),
                 )
             )
-    largest = sorted(rows, key=lambda row: -abs(row[5] or 0))[:CHARTED]
+    largest = sorted(rows, key=lambda row: -abs(row[5] or Decimal(0)))[:CHARTED]
     return Report(
         columns=[
             Column("Ingredient"),

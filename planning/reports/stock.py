@@ -48,7 +48,7 @@ def usage(branch: Branch, period: Period) -> Report:
             missing = -total(count.variance for count in counts) - total(count.corrected for count in counts)
             used, wasted = total(count.used for count in counts), total(count.wasted for count in counts)
             found.append(Usage(stock.ingredient, used, wasted, missing, costs.of_unit(pk)))
-    found.sort(key=lambda row: -abs(row.money(row.actual - row.theoretical) or 0))
+    found.sort(key=lambda row: -abs(row.money(row.actual - row.theoretical) or Decimal(0)))
     # A stocked prep's recipe use was already counted once, as the ingredients of its batches.
     bought = [row for row in found if not costs.book.is_prep(row.ingredient.pk)]
     theoretical = total(row.money(row.theoretical) for row in bought)

@@ -77,7 +77,7 @@ def all_valid(parts: Sequence[forms.Form]) -> bool:
 
 
 @contextmanager
-def refusals_on(form: forms.Form) -> Iterator[None]:
+def refusals_on(form: forms.BaseForm) -> Iterator[None]:
     """A service's refusal goes on the form, so that nothing typed is lost."""
     try:
         yield
@@ -85,7 +85,7 @@ def refusals_on(form: forms.Form) -> Iterator[None]:
         form.add_error(None, ValidationError(str(error), code="conflict" if isinstance(error, ConflictError) else None))
 
 
-def form_page(request: BranchRequest, template: str, form: forms.Form, **context: object) -> HttpResponse:
+def form_page(request: BranchRequest, template: str, form: forms.BaseForm, **context: object) -> HttpResponse:
     """A form that was sent is shown again only when it was not saved."""
     status = HTTPStatus.UNPROCESSABLE_ENTITY if form.is_bound else HTTPStatus.OK
     if form.has_error(NON_FIELD_ERRORS, "conflict"):

@@ -55,7 +55,7 @@ class Prospect:
         """Dishes have busy days together, so the band of their sum comes from joint samples."""
         totals = self.forecast.paths(PATHS, np.random.default_rng(0)).sum(axis=2)
         figures = np.stack([self.forecast.mean.sum(axis=1), *np.quantile(totals, BAND, axis=0)], axis=1)
-        return self._days(figures, self.forecast.known.any(axis=1))
+        return self._days(figures, np.asarray(self.forecast.known.any(axis=1)))
 
     def chart(self, ahead: list[Expected], dish: str | None = None, then: DishAccuracy | None = None) -> object:
         sales = [self.snapshot.sales.get(day) for day in self.past]

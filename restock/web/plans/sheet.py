@@ -1,6 +1,6 @@
 """A version as it is laid out on a page: the terms that were published, beside the engine's figures for them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -11,7 +11,7 @@ from planning.orders.models import NEVER_PLACED, PurchaseOrder, Status
 from planning.orders.selectors import commitments
 from planning.plans.models import PlanDelivery, PlanLine
 from planning.plans.situation import Standing, roughly
-from planning.plans.surplus import surplus_elsewhere
+from planning.plans.surplus import Elsewhere, surplus_elsewhere
 
 ORDER_TONES = {
     Status.APPROVED: "warning",
@@ -85,7 +85,7 @@ class Sheet:
         return total(self.outlook)
 
     @property
-    def risks(self) -> list[tuple[Dish, DishRisk, Making, int]]:
+    def risks(self) -> list[tuple[Dish, DishRisk, int]]:
         """With the chance in percent, greatest first."""
         risks = sorted(self.explanation.risks, key=lambda risk: -risk.chance)
         return [(self.workings.dishes[risk.dish], risk, round(risk.chance * 100)) for risk in risks]
@@ -98,8 +98,8 @@ class Sheet:
         return [(self.workings.ingredients[batch.prep], batch) for batch in soon]
 
     @cached_property
-    def elsewhere(self) -> Sequence[object]:
-        return surplus_elsewhere(self.plan.version) if self.newest else ()
+    def elsewhere(self) -> list[Elsewhere]:
+        return surplus_elsewhere(self.plan.version) if self.newest else []
 
     @cached_property
     def surpluses(self) -> list[tuple[Ingredient, Surplus, list[PurchaseOrder]]]:
