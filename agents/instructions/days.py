@@ -18,10 +18,10 @@ MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", 
 RECENT = timedelta(days=31)
 
 MONTH = (
-    r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+    r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may(?! (?:be|come|not|want|need)\b)|june?|july?"
+    r"|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 )
-WEEKDAY = r"(?:mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?(?![- ]?(?:dried|flower))"
+WEEKDAY = r"(?:mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?(?![- ]?(?:dried|flower|out\b))"
 NTH, THROUGH = r"(?:st|nd|rd|th)", r" ?(?:-|to|through|thru|until|till?) ?(?:the )?"
 NEAR = {
     "day after tomorrow": 2,
@@ -42,7 +42,8 @@ PHRASE = re.compile(
     rf"|(?:(?P<week_first>this|next) week,? (?:on )?|(?P<shift>this|next|last) )?(?:coming )?(?P<weekday>{WEEKDAY})"
     r"(?: (?P<week_last>this|next) week)?"
     rf"|(?P<near>{'|'.join(NEAR)})"
-    r"|(?P<part>this|next|the|all) (?P<period>weekend|week|month)"
+    r"|(?P<part>this|next|the|all|(?=weekend)) ?(?P<period>weekend|week|month)"
+    r"(?P<and_next> (?:and|or) next(?: week)?)?"
     r"|(?P<lasting>for|next|in) (?:the next )?(?P<count>\d{1,3}|an?) (?P<unit>day|week|fortnight)s?"
     r")(?:'s)?(?: (?:morning|afternoon|evening|night))?(?![\w/])"
 )
@@ -98,7 +99,8 @@ def days_in(text: str, today: date) -> Days:
 def _read(phrase: re.Match[str], today: date, since: date | None = None) -> Days:
     """`since` is the start of the range that the phrase ends."""
     if phrase["period"]:
-        return _period(phrase["part"], phrase["period"], today)
+        period = _period(phrase["part"], phrase["period"], today)
+        return Days(period.first, _period("next", phrase["period"], today).last) if phrase["and_next"] else period
     if phrase["lasting"] in ("for", "next"):
         return Days((today,), (today + _length(phrase) - DAY,))
     if phrase["lasting"]:

@@ -26,19 +26,21 @@ QUESTIONS = {
     Kind.WHAT_CHANGED: (r"\b(chang\w+|different|differences?|new|happened|moved)\b",),
     Kind.WHY_SUPPLIER: (
         rf"\b(why|how come|explain)\b(?!.* so (much|many|little|few)).*{SUPPLIER}",
-        r"\b(who|cheapest|which supplier)\b",
+        r"\b(who|cheapest|which supplier|price|how much (is|are) (the )?#(?!.*left))(?!\w)",
     ),
     Kind.WHY_QUANTITY: (r"\b(why|how come|explain|(so|too) (much|many))\b", r"^(?!when).*\b(order|buy|need)(ing)?\b"),
-    Kind.HOW_LONG: (r"\b(runs? out|running|lasts?|enough|left|have|got|stock|short|coming|arriv\w+|due|need)\b",),
+    Kind.HOW_LONG: (
+        r"\b(runs? out|running|lasts?|enough|left|have|got|stock|short|coming|arriv\w+|due|need|ok for)\b",
+    ),
 }
 CHANGES = {
     Kind.WASTE: (
-        r"\b(threw|thrown|throw(ing)?|binned|bin|chucked|tossed|dumped|discarded|wasted?)\b",
-        r"\b(spoil\w+|spil[lt]\w*|burnt|burned|rotten|mou?ldy|expired|(went|gone) (off|bad))\b",
+        r"\b(threw|thrown|throw(ing)?|binned|bin|chuck(ed)?|tossed|dumped|discarded|wasted?)\b",
+        r"\b(spoil\w+|spil[lt]\w*|burnt|burned|rotten|mou?ldy|expired|(went|gone|is|are) (off|bad))\b",
         r"^(?!.*(~|%|price| to )).*\bdropped\b.*#",
     ),
     Kind.LATE: (
-        rf"{DELIVERY}.*\b(late|delayed|held up|moved to|pushed|postponed|instead$)\b",
+        rf"{DELIVERY}.*\b(late|delayed|held up|moved to|pushed|postponed|broke down|(?<=@ )instead)\b",
         rf"{DELIVERY}.*\b(hasn'?t|haven'?t|didn'?t|not) (come|arrived?|turn(ed)? up|show(n|ed)?)\b",
         r"\b(late|delayed) (deliver|order|#|~)",
         rf"\b(delivery|order)\b.*{CANNOT} (come|arrive|be here)",
@@ -63,7 +65,7 @@ CHANGES = {
         r"\$|\d ?(a|per|/) ?(kg|kilo|lb|l|litre)\b",
         r"[~#].*\b(up|down)\b.*%",
         r"[~#].*\b(up to|gone up|went up)\b",
-        r"~.*\bnow\b|\b(is|are) now \d[\d.,]*( |$)(?!kg|g\b)",
+        r"~.*\bnow\b|\b(is|are) now \d[\d.,]*( |$)(?!kg|g\b|left)",
     ),
     Kind.CLOSED: (
         r"(^|\b(we|kitchen|restaurant|shop|cafe|be)\b.*|^(on )?@\W*(is )?)"
@@ -75,8 +77,8 @@ CHANGES = {
         r"^(?!.*#)(?=.*@).*(%|per ?cent)",
     ),
     Kind.COUNT: (
-        r"\b(left|remaining|counted|in stock|on hand|out of|down to|no more)\b",
-        r"\b(have|got|there'?s|there (is|are)|only|count)\b.*#",
+        r"^(?!.*~).*\b(left|remaining|counted|in stock|on hand|out of|down to|no more)\b",
+        r"^(?!.*~).*\b(have|got|there'?s|there (is|are)|only|count)\b.*#",
     ),
 }
 
@@ -99,5 +101,5 @@ def takes_back(words: Words) -> bool:
 
 
 def _kind(sentence: str) -> Kind | None:
-    rules = QUESTIONS if ASKS.match(sentence) or sentence.endswith("?") else CHANGES
+    rules = QUESTIONS if ASKS.match(sentence) else QUESTIONS | CHANGES if sentence.endswith("?") else CHANGES
     return next((kind for kind, patterns in rules.items() if re.search("|".join(patterns), sentence)), None)

@@ -9,7 +9,7 @@ class Cause(models.TextChoices):
     UNKNOWN = "unknown", "Something that the plan needs is unknown"
     NO_SUPPLY = "no_supply", "The suppliers cannot cover what is needed"
     OURS = "ours", "ReStock could not finish the plan"
-    SECOND_LOOK = "second_look", "The plan needs a second look"
+    SECOND_LOOK = "second_look", "Look before you approve"
 
 
 class ReviewQuerySet(models.QuerySet["Review"]):

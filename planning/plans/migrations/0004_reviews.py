@@ -24,7 +24,7 @@ class Migration(migrations.Migration):
                             ("unknown", "Something that the plan needs is unknown"),
                             ("no_supply", "The suppliers cannot cover what is needed"),
                             ("ours", "ReStock could not finish the plan"),
-                            ("second_look", "The plan needs a second look"),
+                            ("second_look", "Look before you approve"),
                         ],
                         max_length=12,
                     ),

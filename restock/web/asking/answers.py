@@ -1,5 +1,6 @@
 """Answers to questions, read from the newest version and the run that it rests on. Nothing is worked out afresh."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -9,6 +10,7 @@ from agents.instructions.kinds import Kind
 from agents.instructions.words import every_id
 from agents.trail import Visit
 from engine.explanation.contract import StockDay
+from engine.procurement.calendar import Calendar
 from engine.snapshot import Offer, Supplier
 from planning.branches.wording import amount, short_day, some_of
 from planning.catalogue.models import Ingredient
@@ -24,7 +26,8 @@ MOST_LISTED = 8
 class Rival:
     offer: Offer
     supplier: Supplier
-    chosen: bool
+    days: list[str]
+    """Those on which the plan buys it."""
     barred: str
     """Why it could not be bought, on some days or on any."""
 
@@ -51,7 +54,7 @@ class Item:
     @property
     def on_hand(self) -> Decimal:
         return roughly(
-            sum((lot.quantity or 0 for lot in self._snapshot.lots if lot.ingredient == self._id), Decimal(0))
+            sum((lot.quantity or Decimal(0) for lot in self._snapshot.lots if lot.ingredient == self._id), Decimal(0))
         )
 
     @property
@@ -92,13 +95,19 @@ class Item:
         events = (event for event in snapshot.events if users and event.day in window)
         return found + [f"Trade on {short_day(event.day)} was entered at {event.uplift:+.0%}." for event in events]
 
-    @property
+    @cached_property
     def rivals(self) -> list[Rival]:
         """Every offer as the run saw it, cheapest by the unit first."""
-        bought = {str(row.line.offer_id) for _, row in self.lines}
+        days = defaultdict(list)
+        for block, row in self.lines:
+            days[str(row.line.offer_id)].append(short_day(block.delivery.arrives))
         offers = sorted((o for o in self._snapshot.offers if o.ingredient == self._id), key=lambda o: o.unit_price)
         suppliers = self._sheet.workings.suppliers
-        return [Rival(o, suppliers[o.supplier], o.id in bought, self._barred(o, suppliers[o.supplier])) for o in offers]
+        return [Rival(o, suppliers[o.supplier], days[o.id], self._barred(o, suppliers[o.supplier])) for o in offers]
+
+    @property
+    def only_the_cheapest(self) -> bool:
+        return not any(rival.days for rival in self.rivals[1:])
 
     def _barred(self, offer: Offer, supplier: Supplier) -> str:
         if not supplier.approved:
@@ -108,7 +117,12 @@ class Item:
         if (pinned := self._snapshot.pins.get(self._id, supplier.id)) != supplier.id:
             return f"You chose to buy it only from {self._sheet.workings.suppliers[pinned].label}"
         closed = [short_day(day) for day in self._snapshot.window if day in (*offer.closed, *supplier.closed)]
-        return f"Cannot come on {some_of(closed)}" if closed else ""
+        if closed:
+            return f"Cannot come on {some_of(closed)}"
+        slots = Calendar(self._snapshot).slots(supplier)
+        if slots and self.lines and self.lines[0][0].delivery.arrives < slots[0].arrives:
+            return f"Could not come before {short_day(slots[0].arrives)}"
+        return ""
 
 
 class Answer:

@@ -15,6 +15,7 @@ from planning.branches.errors import RefusedError
 from planning.branches.models import DAY, Branch, User
 from planning.branches.wording import plain, some_of
 from planning.catalogue.models import Dish
+from planning.ledger.models import Kind
 from planning.ledger.services.occasions import record_event
 from planning.ledger.services.sales import record_closed_day
 from planning.ledger.trade import Trade
@@ -33,6 +34,8 @@ class BookingForm(occasions.BookingForm, Confirmation):
         guests = draft.settle(
             "guests", figures.guests(text), "For how many? Say “party of 40”, or fill in the portions."
         )
+        for other in draft.branch.facts.standing().filter(kind=Kind.BOOKING, day=day) if day else ():
+            draft.notes.append(f"“{other.occasion.name}” is already booked that day. This comes on top of it.")
         eating = re.search(r"\b(all|having|eating|wants?|ordered)\b", text)
         named = draft.each([found for found in draft.words.dishes if eating and found.start > eating.start()], menu)
         portions = _spread(draft, guests, filter(None, named) if named else menu) if guests and all(named) else {}

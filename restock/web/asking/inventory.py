@@ -23,7 +23,7 @@ from planning.orders.services.amending import ToCome, amend_order
 from restock.web.asking.draft import Confirmation, Draft
 from restock.web.forms import Day, KeyedForm
 
-NONE_LEFT = re.compile(r"\b(no|none|out of|zero)\b")
+NONE_LEFT = re.compile(r"[^#]*\b(no|none of|out of)( more| the)? #((,|,? or|,? and) #)*[^#]*")
 
 
 class StockForm(KeyedForm, Confirmation):
@@ -74,7 +74,7 @@ class CountForm(StockForm):
     record, how_much = record_count, "All that is left"
 
     def amounts(self, draft: Draft, rows: int) -> list[str]:
-        return super().amounts(draft, rows) or (["0"] * rows if NONE_LEFT.search(draft.words.outline) else [])
+        return super().amounts(draft, rows) or (["0"] * rows if NONE_LEFT.fullmatch(draft.words.outline) else [])
 
 
 class WasteForm(StockForm):

@@ -69,7 +69,7 @@ def assessment(request: BranchRequest, pk: int) -> HttpResponse:
         "spending": spending,
         "model_seconds": spending.latency_ms / 1000,
         "mishaps": [(CallOutcome(outcome).words, count) for outcome, count in mishaps.items()],
-        "changes": run.changes.select_related("actor"),
+        "changes": list(run.changes.select_related("actor").order_by("-id")),
         "workings": workings,
         "findings": sorted(materiality.findings, key=lambda finding: not finding.material) if materiality else [],
         "gaps": workings.gaps(date.min) if workings and workings.result.candidate else [],

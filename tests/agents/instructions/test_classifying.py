@@ -19,7 +19,7 @@ PHRASINGS = {
     Kind.WASTE: "binned 2kg chicken|dropped a tray of eggs|the prawns went off|3 kg veg spoiled",
     Kind.LATE: "the delivery is late|Harbour hasn't turned up|rice delayed until Friday|Harbour coming Wed instead",
     Kind.NO_SUPPLY: "Harbour is closed tomorrow|Harbour are out of prawns|don't order from Golden Grain this week"
-    "|Harbour can't deliver Friday|no lobster from Nobody|can't get eggs this week",
+    "|Harbour can't deliver Friday|no lobster from Nobody|can't get eggs|no fish from Harbour, use the market instead",
     Kind.PRICE: "chicken is up 10% at Harbour|rice now costs 45|eggs $9 a tray|Harbour dropped the price of fish to 8",
     Kind.ONE_SUPPLIER: "use only Harbour|always get rice from Golden Grain|stick to the market for veg",
     Kind.WHY_QUANTITY: "why so much chicken|how come 10 kg of rice|why so many eggs from Harbour?|why no fish",
@@ -51,7 +51,15 @@ def test_the_rules_know_the_ways_a_chef_puts_it(kind):
 
 @pytest.mark.parametrize(
     "text",
-    ["40", "chicken", "hello", "Saturday's party of 40 is cancelled", "we're not closed on Sunday", "approve it"],
+    [
+        "40",
+        "chicken",
+        "hello",
+        "Saturday's party of 40 is cancelled",
+        "we're not closed on Sunday",
+        "approve it",
+        "Harbour can only bring 2 kg of fish",
+    ],
 )
 def test_what_fits_no_kind_is_given_none(text):
     assert classify(words(text)).kinds == ()

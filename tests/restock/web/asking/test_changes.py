@@ -32,6 +32,7 @@ def test_a_party_is_spread_by_the_sales_mix_and_recorded_once_when_confirmed(kit
     reply.confirm(**{curry: "12"})
     assert "manager confirmed this" in text(reply.confirm(status=200, key="another tab"))
 
+    assert "“Party of 41” is already booked" in say("Saturday's party is now 50").text
     (booking,) = freeze(kitchen.branch).bookings
     assert (booking.day, sorted(booking.portions.values())) == (SAT, [12, 31])
 
@@ -78,6 +79,7 @@ def test_goods_that_the_records_do_not_know_never_close_the_whole_supplier(say):
     [
         ("party of 12 next Saturday", "Which day is it on?", ["Sat 7 Mar", "Sat 14 Mar"]),
         ("only 2 chicken left", "2 what of Chicken?", ["2 kg", "2 bag"]),
+        ("some rice left", "How much Rice?", []),
         ("busy on Friday", "How much busier or quieter?", []),
         ("Harbour's chicken is now 8", "What does one pack cost now?", ["S$8.00", "S$16.00"]),
         ("threw away 2 kg of rice yesterday", "When was that? Sales and counts since then are allowed for.", []),
@@ -128,6 +130,12 @@ def test_a_new_price_is_turned_into_the_price_of_a_pack(kitchen, say, words, pri
     say(words).confirm()
     kitchen.harbour_chicken.refresh_from_db()
     assert kitchen.harbour_chicken.pack_price == dec(price)
+
+
+def test_none_left_is_a_count_of_zero_only_for_what_it_is_said_of(kitchen, say):
+    assert list(say("no chicken left but plenty of rice").doubts) == ["How much Chicken?", "How much Rice?"]
+    say("we're out of chicken and rice").confirm()
+    assert (kitchen.stock(kitchen.chicken).quantity, kitchen.stock(kitchen.rice).quantity) == (0, 0)
 
 
 def test_an_ingredient_is_pinned_and_a_late_order_is_moved(kitchen, say):

@@ -21,6 +21,13 @@ def test_staff_are_answered_from_the_stored_plan_with_links_to_it(kitchen, say):
     assert "from Morning Market" in say("why so much?").tap("Rice").text
 
 
+def test_a_dearer_supplier_is_explained_by_the_cheaper_ones_notice(kitchen, say):
+    kitchen.edit(kitchen.harbour, lead_days=1)
+    kitchen.policy(days=2)
+    kitchen.plan()
+    assert "In the plan for Tue 3 Mar. Could not come before Tue 3 Mar" in say("why the market for fish?").text
+
+
 def test_a_change_of_supplier_is_explained(kitchen, say):
     kitchen.policy(days=3)
     kitchen.plan()
