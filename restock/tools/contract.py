@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
 from typing import Annotated, Any, Generic, Self, TypeVar, get_type_hints
@@ -75,6 +76,10 @@ class Page(Frozen, Generic[Item]):
         total, end = rows.count() if isinstance(rows, QuerySet) else len(rows), asked.offset + asked.limit
         items = [read(row) for row in rows[asked.offset : end]]
         return cls(items=items, total=total, next_offset=end if end < total else None)
+
+
+def rounded(figure: Decimal | None, places: int = 2) -> Decimal | None:
+    return None if figure is None else round(figure, places)
 
 
 class Effect(StrEnum):

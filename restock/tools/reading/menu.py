@@ -12,11 +12,7 @@ from planning.catalogue.costing import Costs
 from planning.catalogue.models import Dish
 from planning.ledger.trade import Portions, Trade
 from planning.reports.table import Period, percent, worth
-from restock.tools.contract import AtBranch, Caller, Page, Paged, Search
-
-
-def rounded(figure: Decimal | None, places: int = 2) -> Decimal | None:
-    return None if figure is None else round(figure, places)
+from restock.tools.contract import AtBranch, Caller, Page, Paged, Search, rounded
 
 
 class MenuQuery(AtBranch, Paged):

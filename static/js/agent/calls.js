@@ -3,6 +3,7 @@
 import { shownDocument } from "./stage.js";
 
 const RETRY_MS = 1000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const UNREACHABLE = { error: "ReStock cannot be reached. Try again: a repeated proposal makes no second card." };
 const SIGNED_OUT = { error: "The manager has been signed out of ReStock. Ask them to sign in again." };
 
@@ -17,7 +18,7 @@ export async function listTools() {
 
 /** Resolves with the tool's reply: for a proposal, once it is settled. Aborting `signal` withdraws its card. */
 export async function callTool(name, input = {}, { signal, onPending } = {}) {
-  const patience = Number(input?.wait_seconds ?? NaN) * 1000;
+  const patience = Math.min(Number(input?.wait_seconds ?? NaN) * 1000, LONGEST_TIMER_MS);
   const stops = [signal, patience >= 0 && AbortSignal.timeout(patience)].filter(Boolean);
   const stop = AbortSignal.any(stops);
   let { reply, ticket } = await post(`tools/${encodeURIComponent(name)}`, input);

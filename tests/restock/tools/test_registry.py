@@ -15,7 +15,7 @@ from restock.tools import registry
 from restock.tools.contract import Caller, Effect
 from restock.tools.proposing import cancel
 from restock.web.console.examples import examples_at
-from tests.kitchen import MON, Kitchen, StirFry, dec
+from tests.kitchen import MON, TUE, WED, Kitchen, StirFry, dec
 from tests.outside_agent import token_for
 
 PROPOSING = [name for name, tool in registry.TOOLS.items() if tool.effect is Effect.PROPOSES]
@@ -83,10 +83,13 @@ def test_the_menu_and_the_dishes_show_margins_worked_by_hand(kitchen, call):
 
 def test_stock_says_how_long_it_lasts_and_never_takes_unknown_for_zero(kitchen, call):
     rice, _ = kitchen.ingredient("Rice"), kitchen.ingredient("Salt")
-    kitchen.history({kitchen.stir_fry: 40, kitchen.dish("Pilaf", {rice: 0.1}): 40})
+    kitchen.policy(days=3)
+    kitchen.expect({kitchen.dish("Pilaf", {rice: 0.1}): 40}, MON)
+    kitchen.expect({kitchen.stir_fry: 40}, TUE, WED)
     kitchen.count({rice: 2})
+    # Monday's 10 kg and Tuesday's 8 kg leave 2 kg of vegetables, a quarter of Wednesday's.
     shown = [(held["ingredient"], held["days_of_cover"], held["alerts"]) for held in call("list_stock")["items"]]
-    assert shown == [("Rice", "0.5", ["low"]), ("Salt", None, ["needs_count"]), ("Vegetables", "2.5", [])]
+    assert shown == [("Rice", "0.5", ["low"]), ("Salt", None, ["needs_count"]), ("Vegetables", "2.2", [])]
     assert call("list_stock", alerts_only=True)["total"] == 2
 
 
