@@ -1,18 +1,31 @@
 """What the kitchen holds and cooks. The forms take their fields from the models."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
 from django.contrib.admin import register
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.html import format_html
 
 from planning.branches.access import Right
+from planning.branches.wording import amount
 from planning.catalogue import services
 from planning.catalogue.models import BuyingRule, Dish, Ingredient, Modifier, StorageArea
 from planning.catalogue.recipes import RecipeBook, subject_of
 from restock.admin.base import Records
 from restock.admin.lines import WithLines
 from restock.admin.site import site
+from restock.web.menu.amounts import readable
+from restock.web.menu.costed import Cooked, page_of
 from restock.web.request import BranchRequest
+
+
+def _with_link(parts: Iterable[str], row: Cooked, label: str) -> str:
+    return format_html(
+        '{}. <a class="text-primary-600" href="{}">{}</a>', ", ".join(parts) or "None", page_of(row), label
+    )
 
 
 @register(Ingredient, site=site)
@@ -22,18 +35,35 @@ class IngredientAdmin(Records):
     list_filter = ("active",)
     search_fields = ("name",)
 
+    def get_readonly_fields(self, request: BranchRequest, obj: object = None) -> tuple[str, ...]:
+        return ("kitchen_units",) if obj else ()
+
+    def kitchen_units(self, item: Ingredient) -> str:
+        units = (f"1 {unit.name} is {amount(unit.quantity, unit.unit)}" for unit in item.units.all())
+        return _with_link(units, item, "Open its units, offers and recipes")
+
     def store(self, request: BranchRequest, row: Ingredient, entered: dict[str, Any]) -> None:
         services.save_ingredient(actor=request.user, branch=request.branch, ingredient=row)
 
 
-class WithRecipe(WithLines):
-    branch_lookup = None
-    lines_title, quantity_label = "Recipe", "For one portion"
+class WithRecipe(Records):
+    """The recipe is shown here, and written in the site's editor."""
+
+    to_edit, branch_lookup = Right.MANAGE, None
     search_fields = ("name",)
 
-    def stored_lines(self, row: Dish | Modifier) -> dict[int, Decimal]:
+    def get_readonly_fields(self, request: BranchRequest, obj: object = None) -> tuple[str, ...]:
+        return ("recipe",) if obj else ()
+
+    def recipe(self, row: Dish | Modifier) -> str:
         subject = subject_of(row)
-        return RecipeBook.load(**{subject[0]: row}).version(subject).lines
+        lines = RecipeBook.load(**{subject[0]: row}).version(subject).lines
+        items = Ingredient.objects.in_bulk(lines)
+        parts = (f"{readable(quantity, items[pk].unit)} {items[pk]}" for pk, quantity in lines.items())
+        return _with_link(parts, row, "Open the recipe")
+
+    def response_add(self, request: BranchRequest, obj: Dish | Modifier, *_: object) -> HttpResponse:
+        return redirect(f"{subject_of(obj)[0]}-edit", obj.pk)
 
 
 @register(Dish, site=site)
@@ -43,17 +73,12 @@ class DishAdmin(WithRecipe):
 
     def store(self, request: BranchRequest, row: Dish, entered: dict[str, Any]) -> None:
         services.save_dish(actor=request.user, branch=request.branch, dish=row)
-        services.set_recipe(actor=request.user, branch=request.branch, dish=row, quantities=self.entered_lines(entered))
 
 
 @register(Modifier, site=site)
 class ModifierAdmin(WithRecipe):
-    quantity_label = "Added, or below 0 left out"
-
     def store(self, request: BranchRequest, row: Modifier, entered: dict[str, Any]) -> None:
         services.save_modifier(actor=request.user, branch=request.branch, modifier=row)
-        quantities = self.entered_lines(entered)
-        services.set_modifier_recipe(actor=request.user, branch=request.branch, modifier=row, quantities=quantities)
 
 
 @register(StorageArea, site=site)

@@ -1,4 +1,4 @@
-"""A form that ends in rows of an ingredient and a quantity: a recipe, or an area's shelves."""
+"""A form that ends in rows of an ingredient and a quantity, such as an area's shelves."""
 
 from decimal import Decimal
 from typing import Any, ClassVar

@@ -1,15 +1,21 @@
 """Suppliers, the days on which they are closed, and their offers."""
 
+import re
+from decimal import Decimal
 from typing import Any
 
+from django import forms
 from django.contrib.admin import register
 from unfold.admin import TabularInline
+from unfold.widgets import UnfoldAdminTextInputWidget
 
 from planning.branches.access import Right
+from planning.branches.errors import RefusedError
 from planning.branches.wording import amount
 from planning.catalogue import services
 from planning.catalogue.models import Closure, Offer, Supplier
-from restock.admin.base import ByRole, Records
+from planning.catalogue.packs import read_pack
+from restock.admin.base import ByRole, RecordForm, Records
 from restock.admin.site import site
 from restock.web.request import BranchRequest
 
@@ -40,9 +46,31 @@ class SupplierAdmin(Records):
             services.remove_closure(actor=request.user, branch=request.branch, closure=closure)
 
 
+class OfferForm(RecordForm):
+    pack_size = forms.CharField(
+        max_length=60,
+        widget=UnfoldAdminTextInputWidget,
+        help_text="As the supplier writes it, such as 6x2.5kg or 6/5 LB. A bare number is in the ingredient's unit.",
+    )
+
+    def clean_pack_size(self) -> Decimal:
+        text = self.cleaned_data["pack_size"]
+        item = self.instance.ingredient if self.instance.pk else self.cleaned_data.get("ingredient")
+        if not item:
+            raise forms.ValidationError("Choose the ingredient first.")
+        try:
+            self.pack = read_pack(f"{text} {item.unit}" if re.fullmatch(r"[\d.,]+", text) else text)
+            return self.pack.size_of(item)
+        except RefusedError as error:
+            raise forms.ValidationError(str(error)) from error
+
+    def clean_catch_weight(self) -> bool:
+        return self.cleaned_data["catch_weight"] or ("pack_size" in self.cleaned_data and self.pack.catch_weight)
+
+
 @register(Offer, site=site)
 class OfferAdmin(Records):
-    to_edit, branch_lookup = Right.MANAGE, None
+    to_edit, branch_lookup, form = Right.MANAGE, None, OfferForm
     list_display = ("ingredient", "supplier", "pack", "pack_price", "available")
     list_filter = ("supplier", "available")
     search_fields = ("ingredient__name", "supplier__name", "code")

@@ -10,7 +10,7 @@ from planning.branches.edits import validate
 from planning.branches.errors import RefusedError
 from planning.branches.fields import QUANTITY_STEP, to_quantity
 from planning.branches.models import Branch
-from planning.branches.wording import amount
+from planning.branches.wording import amount, plain
 from planning.catalogue.models import BuyingRule, Dish, Ingredient, Modifier, Offer
 from planning.catalogue.recipes import RecipeBook, subject_of
 from planning.catalogue.services.recipes import add_version
@@ -47,7 +47,7 @@ class Pair:
 
     def pack_name(self, name: str, size: Decimal) -> str:
         """The supplier still knows the pack in its old unit."""
-        return name or ("" if self.rate == 1 else amount(size, self.duplicate.unit))
+        return name or ("" if self.rate == 1 else f"{plain(size)} {self.duplicate.unit}")
 
 
 def rewrite_recipes(pair: Pair, now: datetime) -> list[Dish | Ingredient | Modifier]:

@@ -26,6 +26,8 @@ class Step:
     """What is still missing, though the order can go ahead without it."""
     by_hand: str = ""
     """Where to type it in, when the action is an import."""
+    by_file: str = ""
+    """Where to import it, when the action is typing."""
     optional: bool = False
 
 
@@ -82,9 +84,9 @@ class Checklist:
     def _count(self) -> Step:
         lacking = self.state.uncounted
         known = len(self.state.bought) - len(lacking)
-        news = f"{counted(known, 'item')} counted." if known else "Walk round with your phone, or import a count sheet."
+        news = f"{counted(known, 'item')} counted." if known else "Walk round the shelves with your phone."
         gap = f"Not ordered until counted: {some_of(lacking)}." if known and lacking else ""
-        return Step("Count your stock", bool(known), news, "Count", reverse("count"), gap)
+        return Step("Count your stock", bool(known), news, "Count", reverse("count"), gap, by_file=_import("counts"))
 
     def _recipes(self) -> Step:
         title, dishes, lacking = "Add recipes and sales", self.state.dishes, self.state.without_recipe

@@ -106,13 +106,21 @@ def test_refused_sales_leave_no_sold_out_tick_behind(client, kitchen):
     assert [fact.kind for fact in kitchen.branch.facts.order_by("id")[before:]] == ["sold_out", "sales", "closed"]
 
 
-def test_a_dish_is_saved_with_its_recipe_or_not_at_all(client, kitchen):
+def test_a_new_dish_goes_on_to_the_recipe_editor_and_an_edit_here_leaves_its_recipe(client, kitchen):
     client.force_login(kitchen.manager)
-    soup = {"name": "Soup", "price": "5", "item_0": kitchen.veg.pk, "quantity_0": "0.3"}
-    assert "on two lines" in edit(client, url("catalogue_dish_add"), **soup, item_1=kitchen.veg.pk, quantity_1=1).text
-    assert Dish.objects.count() == 1
-    edit(client, url("catalogue_dish_add"), **soup)
-    assert RecipeBook.load().current(Dish.objects.get(name="Soup").pk) == {kitchen.veg.pk: dec("0.3")}
+    added = client.post(url("catalogue_dish_add"), {"name": "Soup", "price": "5"})
+    assert added.url == reverse("dish-edit", args=[Dish.objects.get(name="Soup").pk])
+    edit(client, url("catalogue_dish_change", kitchen.stir_fry.pk), price="13")
+    assert RecipeBook.load().current(kitchen.stir_fry.pk) == {kitchen.veg.pk: dec("0.2")}
+
+
+def test_an_offer_takes_the_suppliers_notation(client, kitchen):
+    client.force_login(kitchen.manager)
+    page = url("catalogue_offer_change", kitchen.kilo.pk)
+    assert "How many kg of Vegetables is 1 ct" in edit(client, page, pack_size="24 ct").text
+    edit(client, page, pack_size="2/9-11 LBA")
+    kitchen.kilo.refresh_from_db()
+    assert (kitchen.kilo.pack_size, kitchen.kilo.catch_weight) == (dec("9.071847"), True)
 
 
 def test_catalogue_edits_are_audited_by_their_services(client, kitchen):
