@@ -15,9 +15,11 @@ from engine.procurement.economic.menu import Demand
 
 LONGEST_COVER = 21
 # A logistic of equal variance has 0.55. Sales lean toward busy days, so the upper tail needs more.
-SCALE_PER_DEVIATION = 0.62
+SCALE_PER_DEVIATION = 0.7
 SAFETY_STEPS = (-1.0, 0.0, 0.8, 1.6, 2.4, 3.2, 4.0, 5.0, 6.5)
-WASTE = 1.0
+# The formula takes all stock on the shelf to be fresh, so it understates waste.
+WASTE_WEIGHT = 1.5
+# The share of a rescue's safety stock that is taken to spoil.
 RESCUE_WASTE = 0.2
 
 
@@ -97,7 +99,7 @@ class Cover:
         typical = Stretch(whole.mean / length, whole.scale / np.sqrt(length))
         buffer = self.trigger(item, typical, rescue) - typical.mean + typical.scale
         eve = Stretch(_single(whole.mean + buffer), _single(whole.scale * np.sqrt(1 - 1 / length) + TINY))
-        margin, value = _single(self.margin[item]), _single(self.value[item] * WASTE)
+        margin, value = _single(self.margin[item]), _single(self.value[item] * WASTE_WEIGHT)
         carrying = _single(HOLDING * self.value[item] * length + premium)
         fee, dearer = _single(np.where(length > 1, rescue.fee, np.inf)), _single(rescue.premium)
         best, least = whole.mean, np.full(whole.mean.shape, np.inf, np.float32)

@@ -123,10 +123,7 @@ class Menu:
         kept = paths.mean(axis=2)
         expected = self.larder.expected * np.where(ruled_out > 0, kept / (kept + ruled_out + TINY), 1).T
         by_day = np.ascontiguousarray(paths.transpose(1, 0, 2))
-        return Demand(self.larder, by_day, expected, SCALE * earned / np.where(used > 0, used, 1), tolerated, rationed)
-
-
-SCALE = 1.0
+        return Demand(self.larder, by_day, expected, earned / np.where(used > 0, used, 1), tolerated, rationed)
 
 
 def _allowed_by_others(supplied: Floats) -> Floats:

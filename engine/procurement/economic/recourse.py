@@ -6,11 +6,9 @@ from typing import Self
 import numpy as np
 
 from engine.procurement.economic.arrays import TINY, Flags, Floats, Ints
-from engine.procurement.economic.cover import Cover, Rescue
+from engine.procurement.economic.cover import Cover
 from engine.procurement.economic.schedule import Scheduler
 from engine.procurement.economic.sources import NONE, Sources
-
-RESCUE_PREMIUM = 1.0
 
 
 @dataclass(frozen=True)
@@ -47,10 +45,10 @@ class Recourse:
         length = np.where(regular, routes.length[:, 0], np.minimum(to_next, cover.longest))
         blind = np.append(slots.blind_days[options.slot], 0)[option]
         last_resort = sources.rescue(fallback[day + length - 1, item])
-        level, _ = cover.best_level(item, day, length, last_resort, sources.premium[option] * RESCUE_PREMIUM, blind)
+        level, _ = cover.best_level(item, day, length, last_resort, sources.premium[option], blind)
         fee = np.where(regular | (option == NONE), 0, sources.rescue_fee[option] - sources.lump[option])
         unaided = np.minimum(next_day_with(option != NONE) - day, length)
-        rescue = Rescue(sources.rescue_fee[option], sources.premium[option])
+        rescue = sources.rescue(option)
         trigger = np.maximum(cover.trigger(item, cover.stretch(item, day, unaided, blind), rescue), 0)
         level = np.where(regular, level, np.maximum(level, trigger))
         worth_buying = (cover.margin > sources.premium[option]) | (cover.tolerated < 1)

@@ -22,7 +22,7 @@ from engine.procurement.problem import Problem, Search
 from engine.procurement.solver import Status
 from engine.validation import validate
 
-FEWEST_PATHS, MOST_PATHS = 96, 256
+FEWEST_PATHS, MOST_PATHS = 96, 640
 # Ingredients times paths. A large kitchen takes fewer paths, since its ingredients' errors average out.
 PATH_BUDGET = 30_000
 # With a service level, enough paths for this many of them to fall in the tail that it allows.

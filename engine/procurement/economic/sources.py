@@ -11,7 +11,8 @@ from engine.procurement.economic.market import Market
 
 TYPICAL_COVER = 3
 NONE = -1
-SHARING = 0.4
+# A rescue line pays its delivery's fixed cost over the number of ingredients on offer to this power.
+SHARING = 0.65
 # Of food bought before it is needed, this much divided by its days of life is taken to spoil.
 AGEING = 0.4
 
