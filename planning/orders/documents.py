@@ -12,7 +12,7 @@ from reportlab.platypus import Flowable, Paragraph, SimpleDocTemplate, Spacer, T
 
 from planning.branches.wording import money, plain
 from planning.orders.lettering import lettered
-from planning.orders.models import Origin, PurchaseOrder
+from planning.orders.models import SENT_FROM_HERE, PurchaseOrder
 
 # ReportLab's fonts are shared, and each is read through one file position.
 ONE_PDF_AT_A_TIME = threading.Lock()
@@ -74,7 +74,7 @@ def _one_line(words: str) -> str:
 
 def _earlier_order(order: PurchaseOrder) -> str:
     """A supplier knows our number only for an order that we sent."""
-    return f"order {order.number}" if order.origin == Origin.PLAN else "what we have already arranged"
+    return f"order {order.number}" if order.origin in SENT_FROM_HERE else "what we have already arranged"
 
 
 def _particulars(order: PurchaseOrder) -> list[str]:

@@ -31,8 +31,13 @@ COMMITTED = (Status.SENDING, Status.SENT, Status.CONFIRMED, Status.PART_RECEIVED
 
 class Origin(models.TextChoices):
     PLAN = "plan", "From the plan"
+    PROPOSAL = "proposal", "From a proposal"
     OUTSIDE = "outside", "Arranged outside the plan"
     STANDING = "standing", "Standing order"
+
+
+# The others were arranged with the supplier before they were recorded.
+SENT_FROM_HERE = (Origin.PLAN, Origin.PROPOSAL)
 
 
 class Method(models.TextChoices):

@@ -17,7 +17,7 @@ from planning.ledger.trade import Trade
 from planning.orders.models import NEVER_PLACED
 from planning.orders.selectors import commitments
 from planning.plans.models import LineEdit, Policy
-from planning.plans.selectors import newest_version, policy_of, unsent_lines
+from planning.plans.selectors import approved_beside_the_plan, newest_version, policy_of, unsent_lines
 
 MODIFIER_PERIOD = 56 * DAY
 FINEST = Decimal("1e-9")
@@ -154,7 +154,7 @@ def _lots(stock: Stock, start: date) -> Iterator[frozen.Lot]:
 
 
 def _commitments(branch: Branch) -> list[frozen.Commitment]:
-    return [
+    sent = [
         frozen.Commitment(
             ingredient=str(line.ingredient_id),
             quantity=line.packs_to_come * line.pack_size,
@@ -162,6 +162,11 @@ def _commitments(branch: Branch) -> list[frozen.Commitment]:
             supplier=str(line.order.supplier_id),
         )
         for line in commitments(branch).filter(ingredient__active=True)
+    ]
+    # With no supplier, since nothing can be added on to an order that has not gone yet.
+    return sent + [
+        frozen.Commitment(ingredient=str(line.ingredient_id), quantity=line.quantity, arrives=line.due)
+        for line in approved_beside_the_plan(branch).filter(ingredient__active=True)
     ]
 
 

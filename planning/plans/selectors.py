@@ -1,9 +1,13 @@
 """Reading plans."""
 
+from collections.abc import Iterable
+from decimal import Decimal
+
 from django.db.models import QuerySet
 
 from engine.snapshot import Order
-from planning.branches.models import Branch, Change
+from planning.branches.models import Branch, Change, User
+from planning.house.two_approvers import still_valid
 from planning.orders.models import UNSENT, OrderLine, Origin
 from planning.plans.models import Assessment, Confirmation, Execution, PlanDelivery, PlanVersion, Policy
 
@@ -53,10 +57,32 @@ def awaiting_approval(version: PlanVersion) -> list[PlanDelivery]:
     return [due for due in deliveries_of(version) if not due.order and (due.supplier_id, due.arrives) in firm]
 
 
+def approval_subject(version: PlanVersion, deliveries: Iterable[PlanDelivery]) -> str:
+    """Two approvers must agree to the very same deliveries."""
+    return f"plan/{version.pk}/{'-'.join(sorted(str(delivery.pk) for delivery in deliveries))}"
+
+
+def worth_with(version: PlanVersion, deliveries: Iterable[PlanDelivery]) -> Decimal:
+    """With what is approved of it already, so that approving piece by piece does not get under a threshold."""
+    approved = [delivery for delivery in deliveries_of(version) if delivery.order]
+    return sum((delivery.total for delivery in {*approved, *deliveries}), Decimal(0))
+
+
+def first_approvals(version: PlanVersion) -> list[tuple[User, list[PlanDelivery]]]:
+    """Who has given one of two approvals, and to which deliveries, where the second is still to come."""
+    prefix = approval_subject(version, ())
+    given = still_valid(version.branch.first_approvals.filter(subject__startswith=prefix))
+    if not given or is_rejected(version):
+        return []
+    undecided = {str(delivery.pk): delivery for delivery in deliveries_of(version) if not delivery.order}
+    named = [(first.actor, first.subject.removeprefix(prefix).split("-")) for first in given]
+    return [(actor, [undecided[pk] for pk in pks]) for actor, pks in named if undecided.keys() >= set(pks)]
+
+
 def approved_beside_the_plan(branch: Branch) -> QuerySet[OrderLine]:
     """The lines of proposals' orders that wait to be sent. A plan counts on them until their cut-off, and no longer."""
     lines = OrderLine.objects.filter(order__branch=branch, order__status__in=UNSENT, order__order_by__gte=branch.now())
-    return lines.exclude(order__origin=Origin.PLAN).order_by("due", "id")
+    return lines.filter(order__origin=Origin.PROPOSAL).order_by("due", "id")
 
 
 def waiting_changes(branch: Branch) -> QuerySet[Change]:

@@ -51,7 +51,7 @@ def _approve_order(proposal: Proposal, payload: payloads.Purchase, actor: User, 
     order = PurchaseOrder(
         key=key,
         supplier=basket.supplier,
-        origin=Origin.OUTSIDE,
+        origin=Origin.PROPOSAL,
         status=Status.APPROVED,
         arrives=basket.slot.arrives,
         order_by=branch.moment(basket.slot.order_by),

@@ -11,8 +11,8 @@ from planning.house.selectors import rules_of
 
 
 def set_rules(*, actor: User, branch: Branch, **values: Decimal | int | None) -> HouseRules:
-    """Rules that are not named stay as they are."""
-    with acting(actor, branch, Right.OWN):
+    """Rules that are not named stay as they are. A manager may set the elasticity, and only an owner the others."""
+    with acting(actor, branch, Right.MANAGE if values.keys() == {"elasticity"} else Right.OWN):
         rules = rules_of(branch)
         if rules._state.adding:
             rules.save()

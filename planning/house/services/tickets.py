@@ -1,6 +1,6 @@
 """Storing the till's tickets. Stock and the forecast read the ledger's sales, so these move no revision."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -37,25 +37,29 @@ class Ticket:
     lines: Sequence[TicketLine]
 
 
-def record_tickets(*, actor: User, branch: Branch, tickets: Iterable[Ticket]) -> int:
+def record_tickets(*, actor: User, branch: Branch, tickets: Iterable[Ticket], whole_days: Collection[date] = ()) -> int:
     """Store customer orders in bulk, and give the number of lines that changed. Repeating a call changes none.
 
     Tickets of one number on one business day are one order. Within a call, lines of the same order, minute and dish
     add up. A later call replaces such a line and leaves the order's others, so a quantity of zero is a void.
+    On `whole_days` these tickets are all there are, and any other line goes.
     """
     with acting(actor, branch, Right.RECORD):
         wanted = _merged(branch, tickets)
-        if not wanted:
+        days = [*whole_days, *(day for (day, _), _, _ in wanted)]
+        if not days:
             return 0
-        days = [day for (day, _), _, _ in wanted]
         span = min(days), max(days)
         rows = CustomerLine.objects.filter(order__branch=branch, order__day__range=span).select_related("order")
         stored = {((row.order.day, row.order.number), row.dish_id, row.at): row for row in rows.iterator()}
+        wanted = {key: CustomerLine(quantity=0, paid=0) for key in stored if key[0][0] in whole_days} | wanted
         changed = {key: line for key, line in wanted.items() if _differs(line, stored.get(key))}
         replaced = [stored[key].pk for key in changed if key in stored]
         for first in range(0, len(replaced), BATCH):
             CustomerLine.objects.filter(pk__in=replaced[first : first + BATCH]).delete()
         _store(branch, {key: line for key, line in changed.items() if line.quantity}, span)
+        if replaced:
+            branch.customer_orders.filter(day__range=span, lines=None, refunds=None).delete()
         if changed:
             summary = f"Customer orders were stored or corrected: {len({ticket for ticket, _, _ in changed}):,}"
             audit(branch, actor=actor, action="tickets.record", summary=summary)

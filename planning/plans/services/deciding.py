@@ -8,20 +8,30 @@ from planning.branches.errors import ConflictError, RefusedError
 from planning.branches.models import Branch, User
 from planning.branches.revisions import acting, audit, queue_change
 from planning.branches.wording import money, some_of
+from planning.house.two_approvers import approvers
 from planning.orders.goods import Goods
 from planning.orders.models import Origin, PurchaseOrder, Status
 from planning.orders.services.placing import write_order
 from planning.plans.models import Approval, Decision, PlanDelivery, PlanVersion
-from planning.plans.selectors import awaiting_approval, deliveries_of, is_rejected, newest_version, waiting_changes
+from planning.plans.selectors import (
+    approval_subject,
+    awaiting_approval,
+    deliveries_of,
+    is_rejected,
+    newest_version,
+    waiting_changes,
+    worth_with,
+)
 from planning.plans.standing import recheck
 
 
 def approve_version(
     *, actor: User, version: PlanVersion, delivery_ids: Collection[int] | None = None, reason: str = ""
-) -> Decision:
+) -> Decision | None:
     """Approve the deliveries that the manager saw as firm, and any of the outlook that they order early.
 
     None is the firm ones. If all are approved already, the decision that did it is returned.
+    Above the owner's threshold, the first of two approvers gets None, and nothing is approved yet.
     Raises `ConflictError` unless the version is the newest, stands at the current revision and can still be ordered.
     """
     branch = version.branch
@@ -33,7 +43,9 @@ def approve_version(
             return max((delivery.approval.decision for delivery in chosen), key=lambda decision: decision.pk)
         obstacles = _passed_cutoffs(branch, due) or [finding.message for finding in recheck(branch, version)]
         if not obstacles:
-            return _approve(branch, version, due, actor, reason)
+            subject, worth = approval_subject(version, due), worth_with(version, due)
+            people = approvers(branch, actor, subject=subject, worth=worth, name=str(version))
+            return _approve(branch, version, due, people, reason) if people else None
         ensure_replanning(branch, actor)
     # Raised outside the transaction, so that the request for a new plan is kept.
     raise ConflictError(f"Nothing was approved, because things have changed. {' '.join(obstacles[:3])}")
@@ -88,8 +100,9 @@ def _passed_cutoffs(branch: Branch, deliveries: Iterable[PlanDelivery]) -> list[
 
 
 def _approve(
-    branch: Branch, version: PlanVersion, deliveries: list[PlanDelivery], actor: User, reason: str
+    branch: Branch, version: PlanVersion, deliveries: list[PlanDelivery], people: list[User], reason: str
 ) -> Decision:
+    *first, actor = people
     decision = _decide(branch, version, actor, approved=True, reason=reason)
     for delivery in deliveries:
         order = PurchaseOrder(
@@ -104,7 +117,8 @@ def _approve(
         )
         write_order(branch, order, map(Goods.of_line, delivery.lines.all()))
         Approval.objects.create(delivery=delivery, decision=decision, order=order)
-    summary = f"{decision}: {money(sum(delivery.total for delivery in deliveries), branch.currency)}"
+    total = money(sum(delivery.total for delivery in deliveries), branch.currency)
+    summary = f"{' and '.join(map(str, [decision, *first]))}: {total}"
     detail = {"version": version.pk, "deliveries": [delivery.pk for delivery in deliveries]}
     audit(branch, actor=actor, action="plan.approve", summary=summary, detail=detail)
     return decision

@@ -5,7 +5,7 @@ from planning.branches.access import Right
 from planning.branches.errors import ConflictError
 from planning.branches.models import Branch, User
 from planning.branches.wording import short_day, some_of
-from planning.orders.models import UNSENT, Method, PurchaseOrder, Status
+from planning.orders.models import UNSENT, Method, Origin, PurchaseOrder, Status
 from planning.orders.selectors import commitments
 from planning.orders.services.amending import holding
 from planning.orders.services.sending import begin_attempt, mail_order
@@ -23,12 +23,12 @@ def send_order(*, actor: User, order: PurchaseOrder, method: Method) -> Purchase
     attempt = None
     with holding(actor, order, Right.MANAGE) as branch:
         if order.status == Status.WITHDRAWN:
-            raise ConflictError(
-                f"Order {order.number} was withdrawn, because a newer plan changes it. Nothing was sent."
-            )
+            why = ", because a newer plan changes it" if order.origin == Origin.PLAN else ""
+            raise ConflictError(f"Order {order.number} was withdrawn{why}. Nothing was sent.")
         if order.status not in UNSENT:
             return order
-        if obstacle := _passed_cutoff(branch, order) or _newer_facts(branch, order):
+        moved = _newer_facts if order.origin == Origin.PLAN else _newer_terms
+        if obstacle := _passed_cutoff(branch, order) or moved(branch, order):
             ensure_replanning(branch, actor)
         else:
             _mark_as_placed(branch, order)
@@ -71,6 +71,28 @@ def _newer_facts(branch: Branch, order: PurchaseOrder) -> str | None:
     if not concerns:
         return None
     return f"Nothing was sent, because things have changed since the approval. {' '.join(concerns[:3])}"
+
+
+def _newer_terms(branch: Branch, order: PurchaseOrder) -> str | None:
+    """A proposal's order is no part of the plan. It may go for as long as the supplier sells it as it was approved."""
+    supplier = order.supplier
+    offered = {
+        (offer.pk, offer.pack_size, offer.pack_price)
+        for offer in supplier.offers.filter(available=True, supplier__approved=True)
+    }
+    shut = supplier.closures.filter(first_day__lte=order.arrives, last_day__gte=order.arrives)
+    changed = [
+        line.ingredient
+        for line in order.lines.all()
+        if (line.offer_id, line.pack_size, line.pack_price) not in offered
+        or any(closure.ingredient_id in (None, line.ingredient_id) for closure in shut)
+    ]
+    if not changed:
+        return None
+    return (
+        f"Nothing was sent: {supplier} no longer supplies {some_of(changed)} as it was approved. "
+        "Take the order back on its proposal, and propose it afresh."
+    )
 
 
 def _mark_as_placed(branch: Branch, order: PurchaseOrder) -> None:

@@ -1,8 +1,12 @@
 """A manager's answer to one exact card."""
 
+from decimal import Decimal
+
 from planning.branches.access import Right, require
 from planning.branches.errors import ConflictError, NotAllowedError, RefusedError
+from planning.branches.models import User
 from planning.branches.revisions import audit
+from planning.house.services.rules import set_rules
 from planning.house.two_approvers import approvers
 from planning.proposals.applying import apply
 from planning.proposals.costing import cost, glance
@@ -41,6 +45,13 @@ def decide(*, proposal: Proposal, by: By, approve: bool, reason: str = "", seen:
     raise ConflictError(f"Too late. {proposal.get_status_display()}{who}: {proposal}. {proposal.result}".strip())
 
 
+def assume_elasticity(*, actor: User, proposal: Proposal, elasticity: Decimal) -> None:
+    """Set it for the branch, and cost this card with it."""
+    set_rules(actor=actor, branch=proposal.branch, elasticity=elasticity)
+    if news := glance(proposal.branch, proposal.payload).news_since(proposal.card):
+        _cost_afresh(proposal, proposal.costing, news)
+
+
 def _approve(proposal: Proposal, by: By, answer: str) -> list[str]:
     """Under the lock. Gives what has moved, if that stands in the way."""
     branch = proposal.branch
@@ -51,7 +62,7 @@ def _approve(proposal: Proposal, by: By, answer: str) -> list[str]:
         return []
     if news := card.news_since(proposal.card):
         return news
-    worth = card.stake and max(card.stake, proposal.card.stake or 0)
+    worth = None if card.stake is None else max(card.stake, proposal.card.stake or card.stake)
     if people := approvers(branch, by.user, subject=proposal.subject, worth=worth, name=str(proposal)):
         result = apply(proposal, by.user)
         if len(people) > 1:

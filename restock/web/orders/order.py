@@ -15,7 +15,16 @@ from django.views.decorators.http import require_POST
 from planning.branches.errors import ConflictError, RefusedError
 from planning.branches.models import User
 from planning.orders.documents import order_pdf, order_text
-from planning.orders.models import COMMITTED, NEVER_PLACED, UNSENT, Method, Origin, PurchaseOrder, Status
+from planning.orders.models import (
+    COMMITTED,
+    NEVER_PLACED,
+    SENT_FROM_HERE,
+    UNSENT,
+    Method,
+    Origin,
+    PurchaseOrder,
+    Status,
+)
 from planning.orders.services.amending import confirm_order
 from planning.orders.services.sending import settle_attempt
 from planning.plans.services.sending import send_order
@@ -88,7 +97,7 @@ def _page(request: BranchRequest, order: PurchaseOrder, refusal: str = "", statu
         "in_flight": attempt and branch.now() < attempt.at + IN_FLIGHT,
         "can_mail": settings.MAIL_CONFIGURED and order.supplier.email,
         "dial": _dialled(order.supplier.phone),
-        "message": _message(order) if is_open and order.origin == Origin.PLAN else None,
+        "message": _message(order) if is_open and order.origin in SENT_FROM_HERE else None,
         "history": _history(order),
     }
     return render(request, "orders/order.html", context, status=status)

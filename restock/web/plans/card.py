@@ -13,9 +13,11 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from pydantic import BaseModel, NonNegativeInt, ValidationError
 
-from planning.branches.models import Branch
+from planning.branches.models import Branch, User
+from planning.house.two_approvers import needs_two
 from planning.orders.models import UNSENT, PurchaseOrder
-from planning.plans.models import LineEdit, Pin
+from planning.plans.models import LineEdit, Pin, PlanDelivery
+from planning.plans.selectors import first_approvals, worth_with
 from planning.plans.situation import Situation
 from restock.web.plans.differences import Differences, differences_to
 from restock.web.plans.pulse import pulse
@@ -90,6 +92,15 @@ class Card:
     def chosen_total(self) -> Decimal:
         return total(self.chosen)
 
+    @property
+    def needs_two(self) -> bool:
+        chosen = [block.delivery for block in self.chosen]
+        return bool(self.plan and needs_two(self.branch, worth_with(self.plan.version, chosen)))
+
+    @cached_property
+    def first_approvals(self) -> list[tuple[User, list[PlanDelivery]]]:
+        return first_approvals(self.plan.version) if self.plan else []
+
     @cached_property
     def to_send(self) -> PurchaseOrder | None:
         """The approved order with the nearest cut-off."""
@@ -120,7 +131,7 @@ class Card:
         basis = self.plan and (self.plan.confirmation.basis_id, len(self.plan.decisions), len(self.plan.gaps))
         idle = not self.plan and (bool(self.situation.waiting), self.situation.last_run)
         rules = [str(rule) for rule in (*self.edits, *self.pins)]
-        shown = (version, basis, idle, states, rules, self.waits_for, self.situation.blocked)
+        shown = (version, basis, idle, states, rules, self.waits_for, self.situation.blocked, self.first_approvals)
         return self.asked.model_copy(
             update={
                 "pulse": self._pulse,

@@ -56,10 +56,13 @@ def choose(request: BranchRequest, number: int) -> HttpResponse:
 def approve(request: BranchRequest, number: int) -> HttpResponse:
     version = get_object_or_404(request.branch.versions, number=number)
     try:
-        approve_version(actor=request.user, version=version, delivery_ids=ids(request.POST, "delivery"))
+        decision = approve_version(actor=request.user, version=version, delivery_ids=ids(request.POST, "delivery"))
     except ConflictError as error:
         return _conflict(request, Card(request.branch, Screen(since=number, refused=True), follow=True), str(error))
-    messages.success(request, "Approved. Nothing is ordered until you send each order.")
+    if decision:
+        messages.success(request, "Approved. Nothing is ordered until you send each order.")
+    else:
+        messages.info(request, "That is one of two approvals. Another manager or an owner must give the second.")
     return show(request, Card(request.branch, Screen()))
 
 

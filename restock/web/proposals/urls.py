@@ -1,3 +1,3 @@
-from django.urls import URLPattern
+from restock.web.proposals import by_hand, cards, listing, standing
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [*listing.urlpatterns, *cards.urlpatterns, *by_hand.urlpatterns, *standing.urlpatterns]

@@ -1,0 +1,154 @@
+"""A proposal's card, on its own page and in the tray that every page has, and the answers to it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from http import HTTPStatus
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.http import require_POST, require_safe
+
+from engine.consequences.card import Risk
+from planning.branches.errors import ConflictError, RefusedError
+from planning.branches.models import User
+from planning.house.selectors import rules_of
+from planning.house.two_approvers import needs_two
+from planning.orders.models import UNSENT
+from planning.proposals.models import Proposal, Status
+from planning.proposals.parties import By
+from planning.proposals.selectors import first_approver, open_proposals, proposals_of
+from planning.proposals.services.closing import withdraw
+from planning.proposals.services.deciding import assume_elasticity, decide
+from planning.proposals.services.orders import take_back_order
+from restock.web.forms import Figure
+from restock.web.request import BranchRequest
+
+RISK_TONES = {Risk.LOW: "good", Risk.MEDIUM: "warning", Risk.HIGH: "danger"}
+STATUS_TONES = {Status.PENDING: "info", Status.APPROVED: "good", Status.REJECTED: "danger"}
+
+
+@dataclass
+class Shown:
+    """A proposal as the templates want it."""
+
+    proposal: Proposal
+
+    def __post_init__(self) -> None:
+        self.card, self.status = self.proposal.card, self.proposal.current_status
+        self.is_open = self.status is Status.PENDING
+        self.risk_tone, self.status_tone = RISK_TONES[self.card.risk], STATUS_TONES.get(self.status, "")
+
+    @cached_property
+    def first_approver(self) -> User | None:
+        return first_approver(self.proposal) if self.is_open else None
+
+    @property
+    def needs_two(self) -> bool:
+        return needs_two(self.proposal.branch, self.card.stake)
+
+    @property
+    def elasticity(self) -> object:
+        return rules_of(self.proposal.branch).elasticity
+
+    @property
+    def order_is_unsent(self) -> bool:
+        return bool(self.proposal.order and self.proposal.order.status in UNSENT)
+
+    @property
+    def state(self) -> str:
+        """A new costing is not part of it: figures never change under the thumb of someone about to approve them."""
+        return f"{self.status}-{bool(self.first_approver)}"
+
+
+class ElasticityForm(forms.Form):
+    elasticity = Figure("Price elasticity", places=2)
+
+
+@require_safe
+def tray(request: BranchRequest) -> HttpResponse:
+    """Polled by every page, so it is one query while nothing changes. The reader's hand-made cards are left out."""
+    waiting = open_proposals(request.branch).exclude(agent="", user=request.user)
+    ids = list(waiting.values_list("pk", flat=True))
+    state = f"{ids[0]}-{len(ids)}" if ids else ""
+    if request.GET.get("seen", "") == state:
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    shown = Shown(_find(request, ids[0])) if ids else None
+    return render(request, "proposals/tray.html", {"shown": shown, "others": len(ids) - 1, "state": state})
+
+
+@require_safe
+def proposal_page(request: BranchRequest, pk: int) -> HttpResponse:
+    shown = Shown(_find(request, pk))
+    if request.htmx and request.GET.get("seen") == shown.state:
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    return _show(request, pk)
+
+
+@require_POST
+def answer(request: BranchRequest, pk: int) -> HttpResponse:
+    proposal, verdict, seen = _find(request, pk), request.POST.get("verdict"), request.POST.get("seen", "")
+    if verdict not in ("approve", "reject") or seen not in map(str, range(1, proposal.costing + 1)):
+        raise BadRequest("An answer names its verdict and the costing that was read.")
+    reason = request.POST.get("reason", "")
+    try:
+        decide(proposal=proposal, by=By(request.user), approve=verdict == "approve", reason=reason, seen=int(seen))
+    except RefusedError as refusal:
+        return _show(request, pk, refusal)
+    if proposal.status != Status.PENDING:
+        messages.success(request, proposal.result or "Rejected. Nothing has changed.")
+    return _done(request, pk)
+
+
+@require_POST
+def take_away(request: BranchRequest, pk: int) -> HttpResponse:
+    withdraw(proposal=_find(request, pk), by=By(request.user))
+    return _done(request, pk)
+
+
+@require_POST
+def assume(request: BranchRequest, pk: int) -> HttpResponse:
+    proposal, form = _find(request, pk), ElasticityForm(request.POST)
+    if not form.is_valid():
+        return _show(request, pk, RefusedError("Give the elasticity as a number from 0 to 5, such as 0.8."))
+    try:
+        assume_elasticity(actor=request.user, proposal=proposal, elasticity=form.cleaned_data["elasticity"])
+    except RefusedError as refusal:
+        return _show(request, pk, refusal)
+    return _done(request, pk)
+
+
+@require_POST
+def take_order_back(request: BranchRequest, pk: int) -> HttpResponse:
+    order = get_object_or_404(request.branch.orders, proposal=pk)
+    take_back_order(actor=request.user, order=order)
+    messages.success(request, f"Order {order.number} will not be sent, and the plan no longer counts on it.")
+    return _done(request, pk)
+
+
+def _find(request: BranchRequest, pk: int) -> Proposal:
+    return get_object_or_404(proposals_of(request.branch), pk=pk)
+
+
+def _done(request: BranchRequest, pk: int) -> HttpResponse:
+    return _show(request, pk) if request.htmx else redirect("proposal", pk)
+
+
+def _show(request: BranchRequest, pk: int, refusal: RefusedError | None = None) -> HttpResponse:
+    conflict = isinstance(refusal, ConflictError)
+    status = HTTPStatus.CONFLICT if conflict else HTTPStatus.UNPROCESSABLE_ENTITY if refusal else HTTPStatus.OK
+    context = {"shown": Shown(_find(request, pk)), "refusal": refusal, "conflict": conflict, "shows_proposals": True}
+    return render(request, "proposals/card.html" if request.htmx else "proposals/proposal.html", context, status=status)
+
+
+urlpatterns = [
+    path("proposals/tray/", tray, name="proposal-tray"),
+    path("proposals/<int:pk>/", proposal_page, name="proposal"),
+    path("proposals/<int:pk>/answer/", answer, name="proposal-answer"),
+    path("proposals/<int:pk>/withdraw/", take_away, name="proposal-withdraw"),
+    path("proposals/<int:pk>/elasticity/", assume, name="proposal-elasticity"),
+    path("proposals/<int:pk>/take-order-back/", take_order_back, name="proposal-order-back"),
+]

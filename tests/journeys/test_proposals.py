@@ -1,0 +1,33 @@
+"""Cards in a browser, on a page that has nothing to do with them."""
+
+from playwright.sync_api import expect
+
+from planning.proposals.models import Kind, Status
+from planning.proposals.outcomes import outcomes
+from tests.curry_house import CurryHouse
+from tests.kitchen import dec
+
+
+def test_cards_appear_on_any_page_and_one_is_rejected_and_one_costed_afresh_and_approved(transactional_db, sign_in):
+    house = CurryHouse()
+    page = sign_in(house.manager)
+    page.goto("/orders/")
+    refund = house.propose()
+    page.get_by_text("Helper proposes").click()
+    page.get_by_label("Your reason").fill("She ate it all")
+
+    order = house.propose(Kind.PURCHASE_ORDER)
+    expect(page.get_by_text("(and 1 more)")).to_be_visible()
+    page.get_by_role("button", name="Reject").click()
+
+    page.locator("summary", has_text="Order from Butcher").click()
+    house.edit(house.box, pack_price=dec(80))
+    with page.expect_response("**/answer/") as refused:
+        page.get_by_role("button", name="Approve").click()
+    assert refused.value.status == 409
+    expect(page.get_by_text("Cash going out: now S$165.00, was S$125.00")).to_be_in_viewport()
+    page.get_by_role("button", name="Approve").click()
+    expect(page.get_by_role("link", name="Send order 1")).to_be_visible()
+
+    found = outcomes([refund.pk, order.pk])
+    assert (found[refund.pk].reason, found[order.pk].status) == ("She ate it all", Status.APPROVED)

@@ -1,0 +1,3 @@
+from tests.curry_house import house
+
+__all__ = ["house"]
