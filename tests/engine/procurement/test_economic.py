@@ -207,12 +207,15 @@ def test_waste_cannot_hide_in_a_large_order():
     assert today(plan(snapshot)) == {"market/veg": 1000}
 
 
-def test_a_plan_stands_after_one_more_sale_and_not_after_trade_doubles():
+def test_one_sale_more_or_less_leaves_todays_order_alone_and_a_party_does_not():
     snapshot = trading(ingredients=[ingredient(life=3)], suppliers=[supplier(delivery_fee=5)])
-    standing = changed(snapshot, current_plan=plan(snapshot).orders)
-    yesterday = MON - timedelta(days=1)
-    nudged = standing.sales | {yesterday: {"veg dish": standing.sales[yesterday]["veg dish"] + 1}}
-    assert plan(changed(standing, sales=nudged)).outcome is Outcome.KEEP_CURRENT_PLAN
+    first = plan(snapshot)
+    standing, yesterday = changed(snapshot, current_plan=first.orders), MON - timedelta(days=1)
+    sold = snapshot.sales[yesterday]["veg dish"]
+    fewer, more = (plan(changed(standing, sales=snapshot.sales | {yesterday: {"veg dish": sold + n}})) for n in (-1, 1))
+    assert fewer.outcome is Outcome.KEEP_CURRENT_PLAN
+    assert today(more) == today(first)
+    assert not more.shortfalls
     assert plan(changed(standing, events=[{"day": TUE, "uplift": 1}])).outcome is Outcome.REVISE_PLAN
     assert plan(changed(standing, events=[{"day": FRI, "uplift": 3}])).outcome is Outcome.REVISE_PLAN
 
