@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from planning.branches.models import Branch
-from planning.catalogue.models import Basis, BuyingRule, Dish, Ingredient, Modifier, Offer
+from planning.catalogue.cooked import cooked_now
+from planning.catalogue.models import Basis, BuyingRule, Ingredient, Offer
 from planning.catalogue.recipes import RecipeBook, subject_of
 
 
@@ -29,7 +30,7 @@ class Buying:
 def buying_of(branch: Branch, book: RecipeBook) -> dict[int, Buying]:
     """Each bought item in use, by id and in order of name."""
     rules = {rule.ingredient_id: rule for rule in branch.buying_rules.all()}
-    cooked = book.reach(subject_of(row) for row in (*Dish.objects.filter(active=True), *Modifier.objects.all()))
+    cooked = book.reach(subject_of(row) for row in cooked_now() if not isinstance(row, Ingredient))
     offered = set(Offer.objects.filter(available=True, supplier__approved=True).values_list("ingredient", flat=True))
     items = sorted(Ingredient.objects.filter(active=True), key=lambda item: item.name.casefold())
     return {

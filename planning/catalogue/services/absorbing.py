@@ -11,6 +11,7 @@ from planning.branches.errors import RefusedError
 from planning.branches.fields import QUANTITY_STEP, to_quantity
 from planning.branches.models import Branch
 from planning.branches.wording import amount, plain
+from planning.catalogue.cooked import Cooked
 from planning.catalogue.models import BuyingRule, Dish, Ingredient, Modifier, Offer
 from planning.catalogue.recipes import RecipeBook, subject_of
 from planning.catalogue.services.recipes import add_version
@@ -18,6 +19,7 @@ from planning.catalogue.units import Unit, convert, kitchen_units
 
 # A conversion is rounded to six places, which is too few for a rate such as grams to pounds.
 MANY = Decimal(10**9)
+LONGEST_CODE = Offer._meta.get_field("code").max_length
 
 
 @dataclass(frozen=True)
@@ -50,10 +52,10 @@ class Pair:
         return name or ("" if self.rate == 1 else f"{plain(size)} {self.duplicate.unit}")
 
 
-def rewrite_recipes(pair: Pair, now: datetime) -> list[Dish | Ingredient | Modifier]:
+def rewrite_recipes(pair: Pair, now: datetime) -> list[Cooked]:
     """Give a new version to each recipe that takes the duplicate, on the menu or off it."""
     book = RecipeBook.load()
-    rows = [*Dish.objects.all(), *Ingredient.objects.filter(merged_into=None), *Modifier.objects.all()]
+    rows: list[Cooked] = [*Dish.objects.all(), *Ingredient.objects.filter(merged_into=None), *Modifier.objects.all()]
     users = [row for row in rows if pair.duplicate.pk in book.version(subject_of(row)).lines]
     for row in users:
         version = book.version(subject_of(row))
@@ -85,7 +87,9 @@ def succeed_offers(pair: Pair) -> dict[int, Offer]:
         validate(new)
         new.save()
         successors[old.pk] = new
-    pair.duplicate.offers.update(available=False)
+        # The code passes on, so that the supplier's next price list finds the new offer.
+        old.available, old.code = False, old.code and f"was {old.code}"[:LONGEST_CODE]
+        old.save(update_fields=["available", "code"])
     pair.duplicate.closures.update(ingredient=pair.kept)
     return successors
 

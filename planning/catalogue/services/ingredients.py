@@ -7,11 +7,10 @@ from planning.branches.edits import edited_fields
 from planning.branches.errors import RefusedError
 from planning.branches.models import Branch, User
 from planning.branches.wording import some_of
+from planning.catalogue.cooked import Cooked, cooked_now
 from planning.catalogue.models import (
-    Dish,
     Ingredient,
     KitchenUnit,
-    Modifier,
 )
 from planning.catalogue.recipes import RecipeBook, subject_of
 from planning.catalogue.services.editing import editing, save_row
@@ -61,7 +60,6 @@ def _is_referred_to(ingredient: Ingredient) -> bool:
     )
 
 
-def _recipes_with(ingredient: Ingredient) -> list[Dish | Ingredient | Modifier]:
+def _recipes_with(ingredient: Ingredient) -> list[Cooked]:
     book = RecipeBook.load()
-    rows = [*Dish.objects.filter(active=True), *Ingredient.objects.filter(active=True), *Modifier.objects.all()]
-    return [row for row in rows if ingredient.pk in book.version(subject_of(row)).lines]
+    return [row for row in cooked_now() if ingredient.pk in book.version(subject_of(row)).lines]

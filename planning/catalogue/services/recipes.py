@@ -8,6 +8,7 @@ from planning.branches.edits import validate
 from planning.branches.errors import RefusedError
 from planning.branches.models import Branch, User
 from planning.branches.wording import amount, some_of
+from planning.catalogue.cooked import Cooked
 from planning.catalogue.models import (
     Dish,
     Ingredient,
@@ -57,7 +58,7 @@ def set_modifier_recipe(
     _set_recipe(actor, branch, modifier, quantities)
 
 
-def add_version(book: RecipeBook, row: Dish | Ingredient | Modifier, version: Version) -> Recipe:
+def add_version(book: RecipeBook, row: Cooked, version: Version) -> Recipe:
     """Inside `editing`. For a prep, `book` must hold every other prep."""
     kind, _ = subject_of(row)
     if isinstance(row, Ingredient):
@@ -77,7 +78,7 @@ def add_version(book: RecipeBook, row: Dish | Ingredient | Modifier, version: Ve
 def _set_recipe(
     actor: User,
     branch: Branch,
-    row: Dish | Ingredient | Modifier,
+    row: Cooked,
     quantities: Mapping[Ingredient, Decimal],
     makes: Decimal = Decimal(1),
     stocked: bool = False,

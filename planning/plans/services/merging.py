@@ -12,7 +12,8 @@ from planning.branches.errors import ConflictError, RefusedError
 from planning.branches.fields import to_money
 from planning.branches.models import Branch, User
 from planning.branches.wording import some_of
-from planning.catalogue.models import BuyingRule, Dish, Ingredient, Modifier, Offer
+from planning.catalogue.cooked import Cooked
+from planning.catalogue.models import BuyingRule, Ingredient, Offer
 from planning.catalogue.recipes import RecipeBook
 from planning.catalogue.services import absorbing
 from planning.catalogue.services.absorbing import Pair
@@ -52,7 +53,7 @@ class AtBranch:
 @dataclass(frozen=True)
 class Merge:
     rate: Decimal
-    recipes: list[Dish | Ingredient | Modifier]
+    recipes: list[Cooked]
     offers: list[Offer]
     standing_lines: int
     branches: list[AtBranch]

@@ -34,7 +34,7 @@ class Question:
         named = Unit.named(unit)
         base, unit = named.base, named.name if named.name == named.base else unit
         if base == VOLUME and _converts(item, MASS):
-            return cls(item, unit, MASS)
+            return cls(item, "L" if named.size == 1 else unit, MASS)
         if base == MASS and _converts(item, VOLUME):
             return cls(item, "L", MASS)
         if base in (MASS, VOLUME) and Unit.named(item.unit).name not in kitchen_units(item):

@@ -7,11 +7,10 @@ from itertools import pairwise
 
 from django.urls import reverse
 
+from planning.catalogue.cooked import Cooked
 from planning.catalogue.costing import Costs
-from planning.catalogue.models import Dish, Ingredient, Modifier
+from planning.catalogue.models import Ingredient
 from planning.catalogue.recipes import Quantities, Subject, Version, subject_of
-
-Cooked = Dish | Ingredient | Modifier
 
 
 def page_of(row: Cooked) -> str:

@@ -13,13 +13,14 @@ from django.views.decorators.http import require_POST
 from planning.branches.access import Right, require
 from planning.catalogue import services
 from planning.catalogue.buying import buying_of
+from planning.catalogue.cooked import Cooked, cooked_now
 from planning.catalogue.costing import Costs
-from planning.catalogue.models import Dish, Ingredient, KitchenUnit, Modifier, StorageArea
+from planning.catalogue.models import Ingredient, KitchenUnit, StorageArea
 from planning.catalogue.recipes import subject_of
 from planning.catalogue.units import Unit, convert
 from restock.web.forms import Figure, form_page, posted, refusals_on
 from restock.web.menu.conversions import Reading, attempt
-from restock.web.menu.costed import Cooked, Costing
+from restock.web.menu.costed import Costing
 from restock.web.menu.items import rows_of
 from restock.web.request import BranchRequest
 
@@ -105,6 +106,5 @@ def _add_unit(request: BranchRequest, item: Ingredient, form: UnitForm) -> None:
 
 def _uses(item: Ingredient, costs: Costs) -> list[tuple[Cooked, Decimal | None]]:
     """Each with its own quantity of the item, or None where that is only inside a prep."""
-    rows = [*Dish.objects.filter(active=True), *Ingredient.objects.filter(active=True), *Modifier.objects.all()]
-    users = (row for row in rows if item.pk in costs.book.reach([subject_of(row)]))
+    users = (row for row in cooked_now() if item.pk in costs.book.reach([subject_of(row)]))
     return [(row, costs.book.version(subject_of(row)).lines.get(item.pk)) for row in users]

@@ -54,6 +54,7 @@ class OfferForm(forms.ModelForm[Offer]):
     def __init__(self, data: QueryDict | None, offer: Offer) -> None:
         super().__init__(data, instance=offer, initial=_as_typed(offer) if offer.pk else {})
         self.fields["supplier"].disabled = bool(offer.pk)
+        self.fields["supplier"].empty_label = "Choose…"  # type: ignore[attr-defined]
 
     def offer_on(self, terms: Terms) -> Offer:
         offer, notation = self.instance, self.cleaned_data["pack"]

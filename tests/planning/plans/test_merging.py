@@ -15,6 +15,7 @@ from planning.plans.models import PlanLine
 from planning.plans.selectors import unsent_lines
 from planning.plans.services.merging import UnknownStockError, merge_items, preview_merge
 from planning.plans.services.steering import edit_line, pin_supplier
+from tests.importing import load
 from tests.kitchen import FRI, MON, TUE, WED, Kitchen, dec, key
 
 
@@ -123,6 +124,13 @@ def test_standing_orders_shelves_pins_units_and_outages_follow(kitchen):
     assert (kept.shelves.get().space, kept.units.get().name, kept.closures.count()) == (2, "punnet", 1)
     assert kitchen.branch.pins.get().ingredient == kept
     assert Offer.objects.get(available=True).ingredient == kept
+
+
+def test_files_that_name_the_duplicate_or_its_code_find_the_kept_item(kitchen):
+    merge(kitchen)
+    load(kitchen, "offers", "supplier,code,ingredient,pack,price\nGrocer,T5,Tomato,5 kg,12\n")
+    load(kitchen, "counts", "ingredient,quantity\nTomato,1500 g\n")
+    assert (kitchen.kept.offers.get().pack_price, kitchen.stock(kitchen.kept).quantity) == (12, dec(1.5))
 
 
 def test_the_same_pack_is_not_offered_twice(kitchen):

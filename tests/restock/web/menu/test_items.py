@@ -76,8 +76,8 @@ def test_an_item_gets_a_shelf_and_a_ladle_and_shows_the_dishes_that_use_it(clien
     assert list(area.shelves.values_list("ingredient", "space")) == [(kitchen.veg.pk, 2), (oil.pk, 1)]
     kitchen.recipe(kitchen.stir_fry, {kitchen.prep("Dressing", {oil: 1}, makes=1): 0.1})
     ladle = {"name": "ladle", "quantity": "60", "unit": "ml"}
-    assert "1 ml of Oil weigh" in client.post(url("item", oil), ladle).text
-    page = client.post(url("item", oil), ladle | {f"size-{oil.pk}-milliliter": "0.92"}, follow=True).text
+    assert "1 L of Oil weigh" in client.post(url("item", oil), ladle).text
+    page = client.post(url("item", oil), ladle | {f"size-{oil.pk}-liter": "920"}, follow=True).text
     for words in ("1 ladle is 60 ml", "0.92 g a millilitre", "Dry store", "Stir-fry", "through a prep"):
         assert words in page
     client.post(url("unit-remove", oil.units.get()))

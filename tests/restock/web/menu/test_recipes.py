@@ -57,7 +57,7 @@ def test_a_changed_recipe_is_a_new_version_and_an_untouched_one_is_not(client, k
     ("unit", "typed", "question", "field", "answer", "stored"),
     [
         ("kg", "2 ladles", "What does 1 ladle of", "ladle", "60", "0.12"),
-        ("kg", "500 ml", "What does 1 ml of", "milliliter", "0.92", "0.46"),
+        ("kg", "500 ml", "What does 1 L of", "liter", "920", "0.46"),
         ("L", "460 g", "What does 1 L of", "liter", "0.92 kg", "0.5"),
         ("each", "110 g", "What does 1 each of", "each", "55", "2"),
         ("each", "1 tray", "How much is 1 tray of", "tray", "30", "30"),
