@@ -3,11 +3,16 @@
 from typing import Any
 
 from celery import Celery
+from celery.signals import setup_logging
 from django.conf import settings
 
 PROMPT_QUEUE = "plans"
 SLOW_QUEUE = "slow"
-QUEUES = (PROMPT_QUEUE, SLOW_QUEUE)
+MAIL_QUEUE = "mail"
+QUEUES = (PROMPT_QUEUE, MAIL_QUEUE, SLOW_QUEUE)
+# The slow queue is rightly silent for as long as a backtest runs.
+WATCHED_QUEUES = (PROMPT_QUEUE, MAIL_QUEUE)
+HEARTBEAT_TASK = "restock.heartbeat"
 SWEEP_TASK = "plans.sweep"
 
 
@@ -28,9 +33,9 @@ def broker_settings(redis_url: str) -> dict[str, Any]:
     }
 
 
-def _every(seconds: int, task: str) -> dict[str, Any]:
+def _every(seconds: int, task: str, **options: str) -> dict[str, Any]:
     """A tick that waited until the next is due is dropped, so ticks never pile up behind a long run."""
-    return {"task": task, "schedule": seconds, "options": {"expires": seconds}}
+    return {"task": task, "schedule": seconds, "options": {"expires": seconds, **options}}
 
 
 app = Celery("restock")
@@ -39,24 +44,33 @@ app.conf.update(
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
     task_default_queue=PROMPT_QUEUE,
-    task_routes={"slow.*": {"queue": SLOW_QUEUE}},
+    task_routes={
+        "slow.*": {"queue": SLOW_QUEUE},
+        "mail.*": {"queue": MAIL_QUEUE},
+        "plans.send_notices": {"queue": MAIL_QUEUE},
+    },
     task_ignore_result=True,
     task_publish_retry=False,
     worker_cancel_long_running_tasks_on_connection_loss=False,
     worker_enable_remote_control=False,
-    worker_hijack_root_logger=False,
     worker_prefetch_multiplier=1,
-    worker_redirect_stdouts=False,
     beat_scheduler="celery.beat:Scheduler",
     beat_schedule={
         "sweep": _every(5, SWEEP_TASK),
         "clock": _every(30, "plans.keep_time"),
         "imports": _every(15, "imports.sweep"),
+        "checkpoints": _every(60, "slow.ledger.keep_checkpoints"),
         "backtests": _every(30, "backtests.sweep"),
         "notices": _every(60, "plans.send_notices"),
         "proposals": _every(10, "proposals.keep_time"),
+        **{
+            f"heartbeat-{queue}": _every(10, HEARTBEAT_TASK, queue=queue) | {"args": [queue]}
+            for queue in WATCHED_QUEUES
+        },
     },
 )
+# With a receiver here, Celery leaves the log as Django's settings made it.
+setup_logging.connect(lambda **_: None, weak=False)
 app.autodiscover_tasks()
 # `current_app` is local to a thread, and falls back to the default in the threads that serve requests.
 app.set_default()

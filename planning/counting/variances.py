@@ -9,9 +9,10 @@ from planning.catalogue.costing import Costs
 from planning.catalogue.models import Dish, Ingredient
 from planning.counting.layout import stocked_ingredients
 from planning.counting.models import Stocktake
+from planning.ledger.books import Count
 from planning.ledger.lots import ZERO
 from planning.ledger.models import StockLine
-from planning.ledger.stock import Count, Stock, stock_of
+from planning.ledger.stock import Stock, stock_of
 from planning.ledger.trade import Trade
 
 
@@ -52,16 +53,17 @@ class Findings:
 
 def findings_of(stocktake: Stocktake) -> Findings:
     branch = stocktake.branch
-    trade, costs = Trade.load(branch), Costs.load()
-    stock = stock_of(branch, trade)
     lines = StockLine.objects.filter(fact__in=stocktake.facts.standing())
     moments = dict(lines.values_list("ingredient", "fact__happened_at"))
+    costs = Costs.load()
+    stock = stock_of(branch, counts_since=min(map(branch.business_day, moments.values()), default=branch.today()))
     on_menu = costs.book.reach(("dish", pk) for pk in Dish.objects.filter(active=True).values_list("pk", flat=True))
     variances, since = [], []
     for pk, at in moments.items():
         *earlier, count = (count for count in stock[pk].counts if count.at <= at)
         variances.append(Variance(stock[pk].ingredient, count, costs.of_unit(pk)))
         since += [before.at for before in earlier[-1:] if pk in on_menu]
+    trade = Trade.load(branch, since=branch.business_day(min(since, default=branch.now())))
     served = trade.service_between(min(since), max(moments.values())) if since else ()
     return Findings(
         sorted(variances, key=lambda line: (-abs(line.value or ZERO), not line.count.variance, line.ingredient.name)),

@@ -54,7 +54,7 @@ class Fact(AppendOnly):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["branch", "key"], name="fact_key_is_unique")]
-        indexes = [models.Index(fields=["branch", "kind", "day"])]
+        indexes = [models.Index(fields=["branch", "kind", "day"]), models.Index(fields=["branch", "day"])]
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()}, {short_day(self.day)}"
@@ -123,3 +123,19 @@ class TransferArrival(AppendOnly):
 
     def __str__(self) -> str:
         return f"{self.transfer}: received"
+
+
+class Checkpoint(models.Model):
+    """Every ingredient's books as a business day began. It only saves replaying: deleting it loses nothing."""
+
+    branch = models.ForeignKey(Branch, models.CASCADE, related_name="checkpoints")
+    day = models.DateField()
+    last_fact_id = models.PositiveBigIntegerField()
+    terms = models.CharField(max_length=64, help_text="A digest of all besides the facts that the replay read.")
+    position = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["branch", "day"], name="one_checkpoint_a_day")]
+
+    def __str__(self) -> str:
+        return f"Checkpoint of {short_day(self.day)}"

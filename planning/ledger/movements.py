@@ -12,7 +12,7 @@ from planning.branches.models import Branch
 from planning.catalogue.recipes import RecipeBook
 from planning.ledger.lots import ZERO, Part
 from planning.ledger.models import Kind, StockLine
-from planning.ledger.trade import Trade, share_between
+from planning.ledger.trade import TRADE_KINDS, Trade, share_between
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,9 @@ def in_order(movements: Iterable[Movement]) -> list[Movement]:
     return sorted(movements, key=lambda movement: (movement.at, movement.fact_id))
 
 
-def recorded_movements(branch: Branch) -> list[Movement]:
-    lines = StockLine.objects.filter(fact__branch=branch, fact__retraction=None).order_by("id")
+def recorded_movements(branch: Branch, since: date) -> list[Movement]:
+    facts = branch.facts.standing().filter(day__gte=since).exclude(kind__in=TRADE_KINDS)
+    lines = StockLine.objects.filter(fact__in=facts).order_by("id")
     columns = ("fact__happened_at", "fact", "fact__kind", "fact__day", "ingredient")
     parts: dict[tuple[datetime, int, str, date, int], list[Part]] = defaultdict(list)
     for row in lines.values_list(*columns, "quantity", "use_by", "date_estimated", "cost"):

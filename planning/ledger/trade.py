@@ -97,6 +97,8 @@ class TradingDay:
 @dataclass
 class Trade:
     branch: Branch
+    since: date
+    """Earlier days are not loaded."""
     days: dict[date, TradingDay] = field(default_factory=dict)
 
     @classmethod
@@ -108,7 +110,7 @@ class Trade:
         asked: dict[int, Asked] = defaultdict(dict)
         for row in ModifierLine.objects.filter(fact__in=facts).values_list("fact", "dish", "modifier", "portions"):
             asked[row[0]][row[1:3]] = row[3]
-        trade = cls(branch)
+        trade = cls(branch, since)
         # A running total replaces those taken before it, and any other figure those entered before it.
         taken_at = Case(When(kind=Kind.PART_DAY, then="happened_at")).asc(nulls_last=True)
         for fact_id, kind, day, at in facts.order_by(taken_at, "id").values_list("id", "kind", "day", "happened_at"):

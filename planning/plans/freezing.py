@@ -10,11 +10,12 @@ from engine.forecast import forecast_demand
 from planning.branches.models import DAY, Branch
 from planning.catalogue.models import Basis, BuyingRule, Closure, Ingredient, Offer, Supplier
 from planning.catalogue.recipes import LATEST, Quantities, RecipeBook
-from planning.ledger.demand import demand_snapshot, expected_portions
+from planning.ledger.demand import HISTORY, demand_snapshot, expected_portions
 from planning.ledger.models import Kind
 from planning.ledger.stock import Stock, stock_of
 from planning.ledger.trade import Trade
 from planning.orders.models import NEVER_PLACED
+from planning.orders.reliability import recent_fills
 from planning.orders.selectors import commitments
 from planning.plans.models import LineEdit, Policy
 from planning.plans.selectors import approved_beside_the_plan, newest_version, policy_of, unsent_lines
@@ -25,7 +26,7 @@ FINEST = Decimal("1e-9")
 
 def freeze(branch: Branch) -> frozen.Snapshot:
     """All that is known now. Take it under the branch's lock if it must belong to one revision."""
-    policy, trade = policy_of(branch), Trade.load(branch)
+    policy, trade = policy_of(branch), Trade.load(branch, since=branch.today() - HISTORY)
     start = trade.next_day()
     _estimate_sales_up_to_a_count(branch, trade, start)
     demand = demand_snapshot(branch, trade, start=start, days=policy.days)
@@ -35,7 +36,7 @@ def freeze(branch: Branch) -> frozen.Snapshot:
     parts = {
         "ingredients": [_ingredient(stock[item.pk], rules.get(item.pk), book) for item in ingredients],
         "dishes": [dish.model_copy(update={"recipe": _recipe(book, trade, int(dish.id))}) for dish in demand.dishes],
-        "suppliers": frozen_suppliers(start, policy.days),
+        "suppliers": _suppliers(branch, start, policy.days),
         "offers": _offers(start, policy.days),
         "lots": [
             lot for item in ingredients if not book.passes_through(item.pk) for lot in _lots(stock[item.pk], start)
@@ -67,6 +68,14 @@ def frozen_suppliers(start: date, days: int) -> list[frozen.Supplier]:
             add_ons=supplier.add_ons,
         )
         for supplier in Supplier.objects.order_by("pk")
+    ]
+
+
+def _suppliers(branch: Branch, start: date, days: int) -> list[frozen.Supplier]:
+    fills = recent_fills(branch)
+    return [
+        supplier.model_copy(update={"fills": tuple(fills.get(int(supplier.id), ()))})
+        for supplier in frozen_suppliers(start, days)
     ]
 
 

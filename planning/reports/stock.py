@@ -37,7 +37,7 @@ class Usage:
 
 def usage(branch: Branch, period: Period) -> Report:
     costs, trade, found, blind_since = Costs.load(), Trade.load(branch), [], period.last
-    for pk, stock in stock_of(branch, trade).items():
+    for pk, stock in stock_of(branch, trade, counts_since=period.first).items():
         spans = [
             pair
             for pair in zip(stock.counts, stock.counts[1:], strict=False)

@@ -12,7 +12,7 @@ from planning.branches.models import Branch, User
 from planning.branches.revisions import acting
 from planning.branches.wording import plain, short_day, some_of
 from planning.catalogue.models import Dish, Modifier
-from planning.ledger.demand import demand_snapshot, expected_portions
+from planning.ledger.demand import HISTORY, demand_snapshot, expected_portions
 from planning.ledger.journal import Draft, append
 from planning.ledger.models import Fact, Kind
 from planning.ledger.trade import Trade
@@ -98,7 +98,7 @@ def record_closed_day(*, actor: User, branch: Branch, day: date, key: str, note:
 
 def estimate_sales(*, actor: User, branch: Branch, day: date, key: str) -> Fact:
     """Let the forecast stand in for a day's missing sales. It uses stock, and teaches the forecast nothing."""
-    trade = Trade.load(branch)
+    trade = Trade.load(branch, since=day - HISTORY)
     forecast = forecast_demand(demand_snapshot(branch, trade, start=day, days=1))
     with acting(actor, branch, Right.RECORD):
         if repeated := branch.facts.filter(key=key, kind=Kind.ESTIMATE, day=day).first():

@@ -13,7 +13,7 @@ from engine.forecast import forecast_demand, past_accuracy
 from engine.forecast.accuracy import BAND, DishAccuracy
 from planning.branches.models import DAY, Branch
 from planning.catalogue.models import Dish
-from planning.ledger.demand import demand_snapshot
+from planning.ledger.demand import HISTORY, demand_snapshot
 from planning.ledger.trade import Trade
 from planning.plans.selectors import policy_of
 from restock.web.outlook.occasions import coming_occasions
@@ -38,7 +38,7 @@ class Prospect:
     """Today is shown whole, whatever has been sold so far."""
 
     def __init__(self, branch: Branch) -> None:
-        trade = Trade.load(branch)
+        trade = Trade.load(branch, since=branch.today() - HISTORY)
         days = max(policy_of(branch).days, DAYS_TABLED)
         frozen = demand_snapshot(branch, trade, start=trade.next_day(), days=days)
         self.snapshot = frozen.model_copy(update={"part_day": None})

@@ -13,6 +13,7 @@ from planning.catalogue.costing import Costs
 from planning.catalogue.models import Ingredient
 from planning.catalogue.recipes import RecipeBook
 from planning.counting.variances import Variance
+from planning.ledger.checkpoints import COUNTS_KEPT
 from planning.ledger.models import Kind
 from planning.ledger.movements import sales_movements
 from planning.ledger.trade import Trade
@@ -20,7 +21,6 @@ from restock.web.request import BranchRequest
 from restock.web.stock.shelves import find_holding
 
 RECENT = 14 * DAY
-COUNTS_SHOWN = 8
 OUTWARD = (Kind.WASTE, Kind.RETURN, Kind.TRANSFER_OUT)
 WORDS: dict[str, str] = {
     Kind.RECEIPT: "Delivered",
@@ -46,7 +46,7 @@ def item(request: BranchRequest, pk: int) -> HttpResponse:
         "ingredient": holding.ingredient,
         "areas": branch.storage_areas.filter(shelves__ingredient=pk),
         "counts": [
-            Variance(holding.ingredient, count, unit_cost) for count in holding.stock.counts[::-1][:COUNTS_SHOWN]
+            Variance(holding.ingredient, count, unit_cost) for count in holding.stock.counts[::-1][:COUNTS_KEPT]
         ],
         "moves": _moves(branch, holding.ingredient, costs.book),
         "is_prep": costs.book.is_prep(pk),

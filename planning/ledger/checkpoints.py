@@ -1,0 +1,134 @@
+"""Checkpoints, so that stock is not replayed from the first fact each time. One that is out of date is passed over."""
+
+import hashlib
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import date
+
+from django.db.models import Max, Q
+from pydantic import TypeAdapter
+
+from planning.branches.models import DAY, Branch
+from planning.branches.revisions import locked
+from planning.catalogue.models import Basis, Ingredient, Recipe
+from planning.catalogue.recipes import RecipeBook
+from planning.ledger.books import Books
+from planning.ledger.lots import Lots
+from planning.ledger.models import Checkpoint, Kind
+from planning.ledger.movements import in_order, recorded_movements, sales_movements
+from planning.ledger.trade import Trade
+
+# Most late entries are about the last day or two, and each one before a checkpoint puts it out of date.
+BEHIND = 2 * DAY
+COUNTS_KEPT = 8
+# Raise it when the replay or `Position` changes, and every stored checkpoint is passed over.
+REPLAY_VERSION = 1
+
+
+@dataclass
+class Position:
+    """The books before any movement of `day`."""
+
+    day: date
+    by_usage: set[int]
+    books: dict[int, Books]
+    first_counted: date = date.max
+    missing_days: list[date] = field(default_factory=list)
+
+
+_ADAPTER = TypeAdapter(Position)
+
+
+def latest_position(branch: Branch, by: date = date.max) -> Position:
+    """From the latest checkpoint up to that day that still holds, or else from before the first fact."""
+    terms = _Terms(branch)
+    for checkpoint in branch.checkpoints.filter(day__lte=by).defer("position").order_by("-day"):
+        if terms.allow(checkpoint) and (text := _position_of(checkpoint)):
+            return _ADAPTER.validate_json(text)
+    return Position(date.min, terms.by_usage, {pk: Books(Lots(life)) for pk, life in terms.lives})
+
+
+def advance(
+    branch: Branch, position: Position, book: RecipeBook, *, to: date = date.max, trade: Trade | None = None
+) -> Trade:
+    """Play the days before `to`, and give the trade that was read. `trade` serves if it reaches back far enough."""
+    recorded = [movement for movement in recorded_movements(branch, position.day) if movement.day < to]
+    counts = [movement for movement in recorded if movement.kind == Kind.COUNT]
+    position.first_counted = min([position.first_counted, *(count.day for count in counts)])
+    since = max(position.day, position.first_counted)
+    learned_from = (position.books[pk].recent_counts() for pk in position.by_usage)
+    needed = min([since, branch.today(), *(branch.business_day(own[0].at) for own in learned_from if own)])
+    if not trade or trade.since > needed:
+        trade = _reaching_back(Trade.load(branch, since=needed), trade)
+    movements = defaultdict(list)
+    for movement in in_order([*recorded, *sales_movements(trade, book, counts, since)]):
+        if movement.day < to:
+            movements[movement.ingredient_id].append(movement)
+    for pk in movements.keys() & position.books.keys():
+        position.books[pk].play(movements[pk], by_usage=pk in position.by_usage)
+    position.missing_days += [day for day in trade.missing_days(since) if day < to]
+    position.day = to
+    return trade
+
+
+def keep_checkpoint(branch: Branch) -> None:
+    """Make the current one if it is missing or out of date. Mondays' are kept, for late entries and for reports."""
+    day, terms = branch.today() - BEHIND, _Terms(branch)
+    current = branch.checkpoints.filter(day=day).defer("position").first()
+    if (current and terms.allow(current)) or not branch.facts.filter(kind=Kind.COUNT, day__lt=day).exists():
+        return
+    # Read before the replay, and with no fact half written: whatever arrives later then shows as later.
+    with locked(branch):
+        terms = _Terms(branch)
+        stamp = {"last_fact_id": branch.facts.aggregate(last=Max("id"))["last"], "terms": terms.digest(day)}
+    position = latest_position(branch, by=day)
+    advance(branch, position, RecipeBook.load(), to=day)
+    for pk, books in position.books.items():
+        recent = len(books.recent_counts()) if pk in position.by_usage else 0
+        books.counts = books.counts[-max(COUNTS_KEPT, recent) :]
+    with locked(branch):
+        branch.checkpoints.update_or_create(
+            day=day, defaults={**stamp, "position": _ADAPTER.dump_json(position).decode()}
+        )
+        older = branch.checkpoints.exclude(day=day).defer("position")
+        spent = [old.pk for old in older if old.day.weekday() or not terms.allow(old)]
+        branch.checkpoints.filter(pk__in=spent).delete()
+
+
+class _Terms:
+    """All besides the facts that a replay reads."""
+
+    def __init__(self, branch: Branch) -> None:
+        self._branch = branch
+        self.lives = list(Ingredient.objects.order_by("pk").values_list("pk", "shelf_life_days"))
+        self.by_usage = set(branch.buying_rules.filter(basis=Basis.USAGE).values_list("ingredient", flat=True))
+        self._recipes = list(
+            Recipe.objects.order_by("pk").values_list("pk", "effective_at", "dish", "prep", "modifier")
+        )
+
+    def digest(self, day: date) -> str:
+        branch, began = self._branch, self._branch.service(day)[0]
+        # A first recipe reaches back over every earlier day.
+        first = {recipe[2:]: recipe[0] for recipe in reversed(self._recipes)}
+        recipes = sorted({*first.values(), *(recipe[0] for recipe in self._recipes if recipe[1] < began)})
+        hours = (branch.time_zone, branch.opens_at, branch.closes_at, branch.day_ends_at, branch.closed_weekdays)
+        read = (REPLAY_VERSION, hours, self.lives, sorted(self.by_usage), recipes)
+        return hashlib.sha256(repr(read).encode()).hexdigest()
+
+    def allow(self, checkpoint: Checkpoint) -> bool:
+        earlier = Q(day__lt=checkpoint.day) | Q(retracts__day__lt=checkpoint.day)
+        late_entries = self._branch.facts.filter(earlier, id__gt=checkpoint.last_fact_id)
+        return checkpoint.terms == self.digest(checkpoint.day) and not late_entries.exists()
+
+
+def _position_of(checkpoint: Checkpoint) -> str | None:
+    """None if it has just been replaced."""
+    same = Checkpoint.objects.filter(pk=checkpoint.pk, last_fact_id=checkpoint.last_fact_id, terms=checkpoint.terms)
+    return same.values_list("position", flat=True).first()
+
+
+def _reaching_back(loaded: Trade, given: Trade | None) -> Trade:
+    """The given days stay, since their owner may have added an estimate to one."""
+    if given:
+        loaded.days |= {day: trading for day, trading in given.days.items() if day >= given.since}
+    return loaded

@@ -1,0 +1,12 @@
+"""The Celery tasks. Each only delegates, and may be delivered twice or never."""
+
+from celery import shared_task
+
+from planning.branches.models import Branch
+from planning.ledger.checkpoints import keep_checkpoint
+
+
+@shared_task(name="slow.ledger.keep_checkpoints")
+def keep_checkpoints() -> None:
+    for branch in Branch.objects.all():
+        keep_checkpoint(branch)

@@ -1,0 +1,26 @@
+"""Checking the stock that pages and plans read against a replay of the whole ledger."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from planning.branches.models import Branch
+from planning.branches.wording import amount
+from planning.ledger.stock import Stock, stock_of
+
+
+def differences(branch: Branch) -> Iterator[str]:
+    """Call it under the branch's lock, or a fact that arrives between the two readings shows as one."""
+    replayed = stock_of(branch, counts_since=date.min)
+    for pk, derived in stock_of(branch).items():
+        if _substance(derived) != _substance(replayed[pk]):
+            shown, true = _told(derived), _told(replayed[pk])
+            yield f"{derived.ingredient}: {shown} from the checkpoint, and {true} from the ledger"
+
+
+def _substance(stock: Stock) -> object:
+    return stock.holding, stock.counts[-1:], stock.estimated, stock.missing_days, stock.daily_usage
+
+
+def _told(stock: Stock) -> str:
+    quantity = "an unknown quantity" if stock.quantity is None else amount(stock.quantity, stock.ingredient.unit)
+    return f"{quantity} in {len(stock.lots)} lots"
