@@ -13,6 +13,7 @@ from django.db.models import Count
 from planning.branches.models import User
 from planning.catalogue.models import Dish, Modifier
 from planning.imports.models import Extract, TillDay
+from planning.imports.till.customer_orders import TICKETS_KEPT, restate_orders
 from planning.imports.till.names import Names
 from planning.imports.till.overlaps import Line, overlay, reused_tickets
 from planning.ledger.models import Fact
@@ -48,10 +49,15 @@ def settle(
     # What overlaps depends on which names are one dish.
     layered = branch.extracts.values("day").annotate(extracts=Count("id")).filter(extracts__gt=1)
     due = asked | (touched and touched & set(layered.values_list("day", flat=True)))
+    recent: dict[date, list[Line]] = {day: [] for day in rows if day >= branch.today() - TICKETS_KEPT}
+    due |= recent.keys()
     for day in due:
         rows[day].sold = {}
     for day, extracts in groupby(_extracts(names, sorted(due)), key=lambda extract: extract.day):
-        _tally(rows[day], list(extracts), names, result)
+        lines = _tally(rows[day], list(extracts), names, result)
+        if day in recent:
+            recent[day] = lines
+    restate_orders(actor, names, recent)
     _record(actor, names, rows, was_until, note)
     for row in rows.values():
         row.save()
@@ -66,7 +72,8 @@ def _extracts(names: Names, days: list[date]) -> Iterator[Extract]:
         )
 
 
-def _tally(row: TillDay, extracts: list[Extract], names: Names, result: Settlement) -> None:
+def _tally(row: TillDay, extracts: list[Extract], names: Names, result: Settlement) -> list[Line]:
+    """Fill in the row, and give the day's lines."""
     lines: list[Line] = []
     for extract in extracts:
         newer = list(map(Line._make, extract.lines))
@@ -83,6 +90,7 @@ def _tally(row: TillDay, extracts: list[Extract], names: Names, result: Settleme
     row.sold = {key: str(max(quantity, ZERO)) for key, quantity in sold.items()}
     whole = any(extract.from_opening for extract in extracts) and any(extract.to_closing for extract in extracts)
     row.until = None if whole else max(extract.until for extract in extracts)
+    return lines
 
 
 def _record(

@@ -226,3 +226,19 @@ def test_a_till_posts_tickets_once_and_the_nights_export_does_not_double_them(di
     assert diner.burgers(THU) == 2
     diner.sales(f"{TICKETS}{THU},12:05,1,Burger,2\n{THU},20:00,3,Burger,1")
     assert diner.burgers(THU) == 3
+
+
+@pytest.mark.django_db
+def test_ticket_lines_become_customer_orders_and_follow_matching_and_undo():
+    diner = Diner()
+    lines = ["7,Burger,2,24", "7,Big one,1,15", "8,Burger,1,12"]
+    load(diner, "sales", "date,time,ticket,item,quantity,net sales\n" + "".join(f"{MON},12:30,{x}\n" for x in lines))
+
+    def paid():
+        return {order.number: order.paid for order in diner.branch.customer_orders.all()}
+
+    assert paid() == {"7": 24, "8": 12}
+    match_name(actor=diner.manager, name=waiting_names(diner.branch)[0].name, to=diner.burger)
+    assert paid() == {"7": 39, "8": 12}
+    undo_import(actor=diner.manager, job=diner.branch.imports.get())
+    assert paid() == {}

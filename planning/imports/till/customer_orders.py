@@ -1,0 +1,37 @@
+"""A till's lines as customer orders, which refunds and proposals refer to."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
+
+from planning.branches.fields import LARGEST
+from planning.branches.models import User
+from planning.catalogue.models import Dish
+from planning.house.services.tickets import LONGEST_NUMBER, Ticket, TicketLine, record_tickets
+from planning.imports.till.names import Names
+from planning.imports.till.overlaps import Line
+
+# Nobody refunds an older ticket, and a row for every line would make a year's import ten times slower.
+TICKETS_KEPT = timedelta(days=35)
+
+
+def restate_orders(actor: User, names: Names, days: Mapping[date, Sequence[Line]]) -> None:
+    """Make these days' customer orders exactly what their lines say."""
+    dishes = Dish.objects.in_bulk()
+    tickets = (ticket for lines in days.values() for ticket in _tickets(lines, names, dishes))
+    record_tickets(actor=actor, branch=names.branch, tickets=tickets, whole_days=days.keys())
+
+
+def _tickets(lines: Sequence[Line], names: Names, dishes: Mapping[int, Dish]) -> Iterator[Ticket]:
+    """A void that is a row of its own comes off the line that it follows."""
+    netted: dict[tuple[str, int], tuple[int, Decimal, Decimal | None]] = {}
+    for line in lines:
+        number, dish_id = " ".join(line.ticket.split())[:LONGEST_NUMBER], names.by_id[line.name_id].dish_id
+        if number and number.isprintable() and line.minute and dish_id and (quantity := Decimal(line.quantity)):
+            minute, sold, paid = netted.get((number, dish_id), (line.minute, Decimal(0), Decimal(0)))
+            paid = None if paid is None or line.price is None else paid + Decimal(line.price).copy_sign(quantity)
+            netted[number, dish_id] = minute, sold + quantity, paid
+    for (number, dish_id), (minute, sold, paid) in netted.items():
+        if sold > 0:
+            price = paid if paid is not None and 0 <= paid <= LARGEST else None
+            yield Ticket(number, datetime.fromtimestamp(minute * 60, UTC), [TicketLine(dishes[dish_id], sold, price)])
