@@ -68,6 +68,12 @@ class Supplier(Named):
     minimum_order: Amount = Decimal(0)
     approved: bool = True
     add_ons: bool = False
+    fills: Annotated[tuple[Share, ...], Field(max_length=1000)] = ()
+    """The share that came of each recent line. The `economic` search expects the next ones to go the same way."""
+
+    @property
+    def short_lines(self) -> int:
+        return sum(share < 1 for share in self.fills)
 
 
 class Offer(Frozen):
