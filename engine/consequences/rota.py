@@ -60,8 +60,8 @@ def shift_change(week: Week, rota: Rota, before: Stint | None, after: Stint | No
     that_week = [stint for stint in (*rota.others, *new) if rota.week[0] <= stint.starts < rota.week[1]]
     thinnest = _thinnest(rota, old, new)
     card = Card(
-        title=f"{'Change a shift to' if before else 'Add a shift for'} {after}" if after else f"Cancel {before}",
-        terms=(f"It is now {before}.",) if before and after else (),
+        title=f"{'Cancel' if not after else 'Change' if before else 'Add'} a shift: {after or before}",
+        terms=(f"The rota now has {before}.",) if before and after else (),
         stake=abs(cost),
         figures=(
             money_figure("labour_cost", "Labour cost", cost, money, signed(hours, counted(abs(hours), "hour"))),

@@ -150,4 +150,5 @@ def _shift(branch: Branch, week: Week, payload: payloads.ShiftChange) -> Costing
     trade = Trade.load(branch, since=min(days))
     services = [branch.service(day) for day in days if not trade.on(day).closed]
     rota = Rota([stint(other) for other in others], spans[0], services)
-    return shift_change(week, rota, before and stint(before), None if after.cancelled else stint(after), _money(branch))
+    old, new = stint(before) if before else None, None if after.cancelled else stint(after)
+    return shift_change(week, rota, old, new, _money(branch))

@@ -27,7 +27,7 @@ def test_cards_appear_on_any_page_and_one_is_rejected_and_one_costed_afresh_and_
     assert refused.value.status == 409
     expect(page.get_by_text("Cash going out: now S$165.00, was S$125.00")).to_be_in_viewport()
     page.get_by_role("button", name="Approve").click()
-    expect(page.get_by_role("link", name="Send order 1")).to_be_visible()
+    expect(page.locator("#toasts").get_by_text("A manager still has to send it")).to_be_visible()
 
     found = outcomes([refund.pk, order.pk])
     assert (found[refund.pk].reason, found[order.pk].status) == ("She ate it all", Status.APPROVED)

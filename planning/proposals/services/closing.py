@@ -54,7 +54,7 @@ def withdraw(*, proposal: Proposal, by: By) -> Proposal:
         if not is_own:
             require(by.user, branch, Right.MANAGE)
         if proposal.status == Status.PENDING:
-            close(proposal, Status.WITHDRAWN, actor=by.user)
+            close(proposal, Status.WITHDRAWN, actor=by.user, result=f"{by.agent or by.user} took it back.")
     return proposal
 
 

@@ -1,6 +1,7 @@
 """A proposal's card, on its own page and in the tray that every page has, and the answers to it."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from http import HTTPStatus
 
@@ -51,7 +52,7 @@ class Shown:
         return needs_two(self.proposal.branch, self.card.stake)
 
     @property
-    def elasticity(self) -> object:
+    def elasticity(self) -> Decimal:
         return rules_of(self.proposal.branch).elasticity
 
     @property

@@ -1,4 +1,4 @@
-"""Each kind of card, from the database to its words. `CurryHouse` gives the figures that the answers are worked from."""
+"""Each kind of card, from the database to its words. `CurryHouse` gives the figures behind the answers."""
 
 from datetime import timedelta
 

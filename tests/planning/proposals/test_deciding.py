@@ -8,6 +8,7 @@ from planning.branches.models import Role
 from planning.branches.services import revoke_role
 from planning.orders.models import Status as OrderStatus
 from planning.plans.selectors import waiting_changes
+from planning.proposals.costing import glance
 from planning.proposals.models import Kind, Proposal, Status
 from planning.proposals.outcomes import outcomes
 from planning.proposals.parties import By
@@ -186,15 +187,15 @@ def test_a_card_whose_facts_have_moved_is_refused_and_costed_afresh(house, kind,
     assert house.accept(proposal, seen=2).status == Status.APPROVED
 
 
-@pytest.mark.parametrize("kind", Kind)
-def test_a_trickle_of_sales_does_not_starve_approval(house, kind):
+def test_a_trickle_of_sales_does_not_starve_approval(house):
     house.set_clock(MON, "12:00")
     house.sell_so_far({house.curry: 2})
-    proposal = house.propose(kind)
+    proposals = {kind: house.propose(kind) for kind in Kind}
     house.set_clock(MON, "12:03")
     house.sell_so_far({house.curry: 3, house.fried_rice: 1})
     house.ring_up("4", {house.curry: 1}, day=MON)
-    assert house.accept(proposal).status == Status.APPROVED
+    assert not any(glance(house.branch, made.payload).news_since(made.card) for made in proposals.values())
+    assert house.accept(proposals[Kind.STOCK_CORRECTION]).status == Status.APPROVED
 
 
 def test_a_rush_that_empties_the_shelf_is_news(house):
