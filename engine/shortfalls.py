@@ -31,11 +31,22 @@ def shortfalls(problem: Problem, orders: Sequence[Order]) -> tuple[Shortfall, ..
         for day, short in enumerate(shortage(supplies[item.id], requirements.need[item.id]))
         if short
     ]
+    found = list(_worth_telling(problem, found))
     for item in problem.ingredients:
         if item.par and (under := item.par.minimum - sum(lot.quantity for lot in supplies[item.id])) > 0:
             cause: Cause = "limit" if problem.offers[item.id] else "no_offer"
             found.append(Shortfall(ingredient=item.id, day=window[0], quantity=under, dishes=(), cause=cause))
     return tuple(sorted(found, key=lambda shortfall: shortfall.day))
+
+
+def _worth_telling(problem: Problem, found: Sequence[Shortfall]) -> Iterator[Shortfall]:
+    """Leave out what the plan chose not to buy, if that is under a portion or something else rules its dishes out."""
+    ruled_out = {(dish, short.day) for short in found if short.cause != "not_worth_it" for dish in short.dishes}
+    for short in found:
+        takes = problem.requirements.users[short.ingredient]
+        lost = (dish for dish in short.dishes if (dish, short.day) not in ruled_out and short.quantity >= takes[dish])
+        if short.cause != "not_worth_it" or any(lost):
+            yield short
 
 
 class Causes:

@@ -107,3 +107,19 @@ def test_an_uncounted_ingredient_has_no_chart_and_a_vanished_offer_no_line():
     explanation = explain(kitchen({"veg": [1], "rice": [1]}, lots=[lot(None)]), [line(1, name="gone"), line(2)])
     assert list(explanation.stock) == ["rice"]
     assert [(reason.offer, reason.spare) for reason in lines(explanation)] == [("market/veg", 2)]
+
+
+def test_only_the_ingredient_that_rules_a_dish_out_is_called_short():
+    snapshot = kitchen(
+        {"veg": [10], "fish": [0]},
+        dishes=[{"id": "pie", "price": 12, "recipe": {"veg": 1, "fish": 1}}],
+        demand={MON: {"pie": 10}},
+        suppliers=[supplier(), supplier("boat", lead_days=1)],
+        offers=[offer(), offer("boat", "fish")],
+        policy={},
+    )
+    answer = plan(snapshot)
+    assert (answer.orders, [(short.ingredient, short.cause) for short in answer.shortfalls]) == (
+        (),
+        [("fish", "too_late")],
+    )

@@ -1,4 +1,4 @@
-"""The steps of the search, in order. docs/procurement.md says what it proves."""
+"""The steps of the search, in order. docs/planning.md says what it proves."""
 
 from dataclasses import dataclass
 from typing import Self
