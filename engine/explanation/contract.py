@@ -4,7 +4,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal
 
-from pydantic import NaiveDatetime
+from pydantic import Field, NaiveDatetime
 
 from engine.values import Frozen, Id
 
@@ -116,6 +116,8 @@ class Explanation(Frozen):
     surpluses: tuple[Surplus, ...] = ()
     bring_forward: tuple[BringForward, ...] = ()
     making: tuple[Making, ...] = ()
+    restock_from: dict[Id, date] = Field(default_factory=dict)
+    """By ingredient, the first day that an order left to a later run can reach."""
 
     @property
     def firm_cash(self) -> Decimal:

@@ -52,6 +52,7 @@ def explain(snapshot: Snapshot, orders: Sequence[Order], forecast: Forecast | No
         surpluses=tuple(_surpluses(problem, supplies)),
         bring_forward=bring_forward(problem, by_slot, stock),
         making=tuple(sorted(making, key=lambda batch: batch.day)),
+        restock_from={name: day for name in stock if (day := problem.next_ordinary_delivery(name))},
     )
 
 

@@ -12,6 +12,7 @@ from typing import Self
 
 from engine.materiality.basis import Basis
 from engine.materiality.contract import Finding, Kind
+from engine.precision import roughly
 from engine.projection import ZERO, Source, project, shortage
 from engine.snapshot import Ingredient
 from engine.wording import amount, weekday
@@ -68,7 +69,7 @@ class Move:
 
     def describe(self, item: Ingredient) -> str:
         have, need, had, needed = (
-            amount(value, item.unit) for value in (self.now.supply, self.now.need, self.then.supply, self.then.need)
+            _about(value, item) for value in (self.now.supply, self.now.need, self.then.supply, self.then.need)
         )
         return (
             f"{item.label} to {weekday(self.until)}: {have} in stock or coming for a need of {need}. "
@@ -83,6 +84,9 @@ def cover_findings(then: Basis, now: Basis, threshold: Decimal) -> Iterator[Find
     if first > last:
         yield Finding(kind="time", material=True, message=f"The plan ended on {weekday(then.snapshot.window[-1])}.")
         return
+    if any(day > last for short in now.short.values() for day in short):
+        message = f"The plan ended on {weekday(last)}, and must now reach {weekday(now.snapshot.window[-1])}."
+        yield Finding(kind="time", material=True, message=message)
     unknown_then = {entry.ingredient for entry in then.problem.requirements.unplanned}
     for item in now.problem.ingredients:
         if item.id in unknown_then:
@@ -147,23 +151,32 @@ def _checkpoints(now: Basis, ingredient: str, first: date, last: date) -> list[d
 def _new_shortfall(
     then: Basis, now: Basis, item: Ingredient, threshold: Decimal, shared: tuple[date, date]
 ) -> Finding | None:
-    """A day that is newly short, or shorter than assumed by more than the threshold's share of its need."""
+    """A day that is newly short, or shorter than assumed by more than the threshold's share of its need.
+
+    The outlook is a sketch with nothing to spare, so a day that a later order can still reach has that allowance too.
+    """
     assumed = then.short.get(item.id, {})
+    is_sketch = now.snapshot.policy.objective == "economic"
+    restock_from = (is_sketch and now.problem.next_ordinary_delivery(item.id)) or date.max
     for day, lack in now.short[item.id].items():
         allowance = threshold * now.need[item.id][(day - now.snapshot.start).days]
-        if day in assumed and lack <= assumed[day] + allowance:
+        if day > shared[1] or ((day in assumed or day >= restock_from) and lack <= assumed.get(day, ZERO) + allowance):
             continue
         kind: Kind = "demand"
-        was = f"The plan assumed {amount(assumed[day], item.unit)}." if day in assumed else "The plan had it covered."
-        if not shared[0] <= day <= shared[1]:
+        was = f"The plan assumed {_about(assumed[day], item)}." if day in assumed else "The plan had it covered."
+        if day < shared[0]:
             kind, was = "time", "The plan did not reach that day."
         elif item.id in then.need:
             kind = Move(day, Cover.of(then, item.id, shared[0], day), Cover.of(now, item.id, shared[0], day)).kind
         else:
             was = "The plan did not know of it."
-        message = f"{item.label} runs {amount(lack, item.unit)} short on {weekday(day)}. {was}"
+        message = f"{item.label} runs {_about(lack, item)} short on {weekday(day)}. {was}"
         return Finding(kind=kind, material=True, ingredient=item.id, message=message)
     return None
+
+
+def _about(quantity: Decimal, item: Ingredient) -> str:
+    return amount(roughly(quantity), item.unit)
 
 
 def _matters(then: Basis, now: Basis, ingredient: str, move: Move, threshold: Decimal) -> bool:

@@ -8,7 +8,8 @@ from django.db.models import QuerySet
 from engine.snapshot import Order
 from planning.branches.models import Branch, Change, User
 from planning.house.two_approvers import still_valid
-from planning.orders.models import UNSENT, OrderLine, Origin
+from planning.orders.models import UNSENT, OrderLine, Origin, PurchaseOrder
+from planning.orders.selectors import commitments
 from planning.plans.models import Assessment, Confirmation, Execution, PlanDelivery, PlanVersion, Policy
 
 
@@ -46,6 +47,15 @@ def unsent_lines(version: PlanVersion) -> tuple[Order, ...]:
         for due in unsent_deliveries(version)
         for line in due.lines.all()
     )
+
+
+def fee_if_it_waits(unsent: PlanDelivery | PurchaseOrder) -> Decimal:
+    """The emergency fee that it gains if it is not sent before the day on which it arrives. An add-on never does."""
+    supplier, branch = unsent.supplier, (unsent.version if isinstance(unsent, PlanDelivery) else unsent).branch
+    if supplier.lead_days or unsent.emergency_fee:
+        return Decimal(0)
+    joins = supplier.add_ons and commitments(branch).filter(order__supplier=supplier, due=unsent.arrives).exists()
+    return Decimal(0) if joins else supplier.emergency_fee
 
 
 def awaiting_approval(version: PlanVersion) -> list[PlanDelivery]:

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import date
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from functools import cached_property
 from itertools import groupby
 
 from agents.contracts import Candidate
 from agents.triggers import Trigger
-from engine.answer import Outcome, Unplanned
+from engine.answer import Outcome, Shortfall, Unplanned
+from engine.precision import roughly
 from engine.snapshot import Dish, Ingredient, Snapshot
 from engine.stand_ins import stand_ins_for
 from planning.branches.models import Branch, Change
@@ -23,11 +24,6 @@ from planning.plans.selectors import (
     newest_version,
     waiting_changes,
 )
-
-
-def roughly(quantity: Decimal) -> Decimal:
-    """To three figures, and never coarser than a whole unit."""
-    return quantity.quantize(Decimal(1).scaleb(min(quantity.adjusted() - 2, 0)), ROUND_HALF_UP)
 
 
 @dataclass(frozen=True)
@@ -77,7 +73,7 @@ class Workings:
 
     def gaps(self, since: date) -> list[Gap]:
         """Soonest first."""
-        ahead = [short for short in self.candidate.shortfalls if short.day >= since]
+        ahead = [short for short in self.candidate.shortfalls if short.day >= since and not self._can_wait(short)]
         ahead.sort(key=lambda short: (short.ingredient, short.cause, short.day))
         gaps = []
         for (ingredient, cause), group in groupby(ahead, key=lambda short: (short.ingredient, short.cause)):
@@ -86,6 +82,14 @@ class Workings:
             quantity = roughly(sum((short.quantity for short in shorts), Decimal(0)))
             gaps.append(Gap(self.ingredients[ingredient], cause, [short.day for short in shorts], quantity, dishes))
         return sorted(gaps, key=lambda gap: gap.days[0])
+
+    def _can_wait(self, short: Shortfall) -> bool:
+        """The outlook is a sketch. A gap that it leaves by choice, or by a sliver, is for a later run to fill."""
+        explanation = self.candidate.explanation
+        if not short.dishes or short.day < explanation.restock_from.get(short.ingredient, date.max):
+            return False
+        need = next(day.need for day in explanation.stock[short.ingredient] if day.day == short.day)
+        return short.cause == "not_worth_it" or short.quantity <= self.run.policy.thresholds.cover * need
 
 
 class Standing:

@@ -98,6 +98,24 @@ def test_any_new_shortfall_is_material():
     assert material(tight, lots=stock(9.9)) == {"stock"}
 
 
+def test_a_sliver_short_on_a_day_that_a_later_order_can_reach_is_harmless():
+    tight = changed(PLANNED, current_plan=[FIRM, line(10, FRI)])
+    assert not material(tight, lots=stock(19.9))
+    assert material(tight, lots=stock(18)) == {"stock"}
+    assert material(changed(tight, policy={"objective": "cash"}), lots=stock(19.9)) == {"stock"}
+
+
+def test_a_forecast_is_not_quoted_to_the_gram():
+    (finding,) = weigh(PLANNED, changed(PLANNED, demand=selling(MON, "23.998")), Thresholds()).findings
+    assert finding.message == "veg runs 4 kg short on Monday 7 June. The plan had it covered."
+
+
+def test_a_new_day_at_the_far_end_is_not_called_a_shortage():
+    longer = changed(PLANNED, days=7, demand=selling(PLANNED.window[-1] + (TUE - MON), 11))
+    (finding,) = weigh(PLANNED, longer, Thresholds()).findings
+    assert finding.message == "The plan ended on Saturday 12 June, and must now reach Sunday 13 June."
+
+
 def test_a_late_delivery_matters_only_if_the_kitchen_runs_short():
     assert not material(**SENT | {"commitments": [coming(30, WED)]})
     assert material(**SENT | {"commitments": [coming(30, THU)]})

@@ -10,11 +10,12 @@ from agents.instructions.kinds import Kind
 from agents.instructions.words import every_id
 from agents.trail import Visit
 from engine.explanation.contract import StockDay
+from engine.precision import roughly
 from engine.procurement.calendar import Calendar
 from engine.snapshot import Offer, Supplier
 from planning.branches.wording import amount, short_day, some_of
 from planning.catalogue.models import Ingredient
-from planning.plans.situation import Gap, Situation, roughly
+from planning.plans.situation import Gap, Situation
 from restock.web.asking.draft import Draft
 from restock.web.plans.differences import Differences, differences_to
 from restock.web.plans.sheet import Block, Row, Sheet

@@ -6,11 +6,13 @@ from decimal import Decimal
 from functools import cached_property
 
 from engine.explanation.contract import BringForward, Delivery, DishRisk, Line, Making, Surplus
+from engine.precision import roughly
 from engine.snapshot import Dish, Ingredient, Supplier
 from planning.orders.models import NEVER_PLACED, PurchaseOrder, Status
 from planning.orders.selectors import commitments
 from planning.plans.models import PlanDelivery, PlanLine
-from planning.plans.situation import Standing, roughly
+from planning.plans.selectors import fee_if_it_waits
+from planning.plans.situation import Standing
 from planning.plans.surplus import Elsewhere, surplus_elsewhere
 
 ORDER_TONES = {
@@ -124,11 +126,11 @@ class Sheet:
         return "estimated" if str(ingredient_id) in self._estimated else "counted"
 
     def _block(self, due: PlanDelivery, explained: Delivery | None) -> Block:
-        order, supplier = due.order, due.supplier
+        order = due.order
         reasons = {int(line.offer): _rounded(line) for line in explained.lines} if explained else {}
         firm, add_on = bool(order or (explained and explained.firm)), bool(explained and explained.add_on)
         placed = bool(order and order.status not in NEVER_PLACED and not _is_void(order))
-        can_wait = not (placed or add_on or supplier.lead_days) and due.arrives > self._now.date()
+        can_wait = self.newest and not placed and due.arrives > self._now.date()
         state, tone = self._state(due, firm=firm)
         return Block(
             delivery=due,
@@ -142,7 +144,7 @@ class Sheet:
             open=self.newest and not order and not self.plan.rejection and due.order_by >= self._now,
             state=state,
             tone=tone,
-            fee_if_it_waits=supplier.emergency_fee if can_wait and self.newest else Decimal(0),
+            fee_if_it_waits=fee_if_it_waits(due) if can_wait else Decimal(0),
         )
 
     def _state(self, due: PlanDelivery, *, firm: bool) -> tuple[str, str]:

@@ -320,3 +320,18 @@ def test_one_plan_mixes_recipes_par_levels_usage_and_preps_and_each_line_says_wh
     assert "Need 2 kg to Mon 2 Mar" in words
     assert "· by usage" in words
     assert "2 batches" in words
+
+
+def test_a_gap_that_the_outlook_leaves_by_choice_is_no_alarm_until_it_must_be_decided(db, phone_of):
+    kitchen = StirFry(objective="economic", days=2, in_stock=10)
+    kitchen.expect({kitchen.stir_fry: 2}, TUE)
+    kitchen.edit(kitchen.grocer, delivery_fee=dec(100))
+    phone = phone_of(kitchen.manager)
+
+    kitchen.plan()
+    assert [short.day for short in kitchen.version.assessment.result.candidate.shortfalls] == [TUE]
+    assert "Runs short" not in text(phone.open())
+
+    kitchen.set_clock(MON, "15:30")
+    kitchen.plan()
+    assert "Covering it would cost more than it earns" in text(phone.open())
