@@ -1,7 +1,7 @@
 """Suppliers' cut-offs, and the plans that the clock asks for."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 
 from agents.triggers import Trigger
 from engine.procurement.calendar import Calendar
@@ -11,7 +11,7 @@ from planning.branches.revisions import locked, queue_change
 from planning.branches.wording import some_of
 from planning.catalogue.models import Supplier
 from planning.plans.freezing import frozen_suppliers
-from planning.plans.selectors import newest_version, policy_of, unsent_deliveries
+from planning.plans.selectors import fee_if_it_waits, newest_version, policy_of, unsent_deliveries
 
 # The longest lead time, and a week to reach a delivery day.
 DAYS_AHEAD = 67
@@ -39,7 +39,7 @@ def next_cutoffs(branch: Branch) -> list[Cutoff]:
 
 
 def queue_scheduled_plan(branch: Branch) -> None:
-    """Plan in full shortly before each cut-off, and again if one passes with its order unsent. Once for each."""
+    """Plan in full shortly before each cut-off, and once more if an unsent order misses one or gains a fee."""
     if not _reasons_to_plan(branch):
         return
     with locked(branch):
@@ -53,6 +53,12 @@ def _reasons_to_plan(branch: Branch) -> list[str]:
         (cutoff.at - ahead, f"{cutoff.supplier}'s cut-off is at {cutoff.at:%H:%M}") for cutoff in next_cutoffs(branch)
     ]
     if version := newest_version(branch):
-        moments += [(due.order_by, f"The cut-off of {due} has passed") for due in unsent_deliveries(version)]
+        unsent = unsent_deliveries(version)
+        moments += [(due.order_by, f"The cut-off of {due} has passed") for due in unsent]
+        moments += [
+            (branch.moment(datetime.combine(due.arrives, time.min)), f"{due} is now a same-day order")
+            for due in unsent
+            if fee_if_it_waits(due)
+        ]
     last = branch.changes.filter(trigger=Trigger.SCHEDULED).values_list("at", flat=True).last()
     return [reason for moment, reason in moments if moment < now and (last is None or last <= moment)]

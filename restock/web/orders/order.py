@@ -27,6 +27,7 @@ from planning.orders.models import (
 )
 from planning.orders.services.amending import confirm_order
 from planning.orders.services.sending import settle_attempt
+from planning.plans.selectors import fee_if_it_waits
 from planning.plans.services.sending import send_order
 from restock.web.orders.lookups import find_order
 from restock.web.request import BranchRequest
@@ -93,6 +94,7 @@ def _page(request: BranchRequest, order: PurchaseOrder, refusal: str = "", statu
         "attempt": attempt,
         "is_open": is_open,
         "is_unsent": order.status in UNSENT,
+        "fee_if_it_waits": order.status in UNSENT and order.arrives > branch.now().date() and fee_if_it_waits(order),
         "is_late": is_open and any(line.packs_to_come and line.due < branch.today() for line in order.lines.all()),
         "in_flight": attempt and branch.now() < attempt.at + IN_FLIGHT,
         "can_mail": settings.MAIL_CONFIGURED and order.supplier.email,

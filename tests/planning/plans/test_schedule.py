@@ -39,3 +39,12 @@ def test_the_next_cut_off_follows_delivery_days_and_lead_time():
     kitchen.supplier("Sells nothing")
     [cutoff] = next_cutoffs(kitchen.branch)
     assert (cutoff.at, cutoff.arrives) == (kitchen.at(TUE, "15:00"), THU)
+
+
+def test_an_order_left_unsent_until_its_own_day_is_priced_again_at_midnight():
+    kitchen = StirFry(in_stock=10, days=2)
+    kitchen.edit(kitchen.grocer, emergency_fee=4)
+    kitchen.expect({kitchen.stir_fry: 50}, TUE)
+    kitchen.plan()
+    assert queued_at(kitchen, MON, "23:59") == []
+    assert queued_at(kitchen, TUE, "00:01") == ["Grocer for Tue 3 Mar is now a same-day order"]

@@ -127,3 +127,14 @@ def test_each_role_does_only_its_own_part_and_outsiders_find_nothing(kitchen, pe
     receipt = kitchen.receive(order)
     for address in (f"/orders/deliveries/{receipt.pk}/", f"/orders/returns/{receipt.lines.get().pk}/"):
         assert outsider.get(address).status_code == 404
+
+
+def test_an_order_says_so_if_waiting_for_its_cut_off_would_cost_a_same_day_fee(kitchen, manager):
+    kitchen.policy(days=2)
+    kitchen.edit(kitchen.grocer, emergency_fee=4)
+    kitchen.count({kitchen.veg: 10})
+    kitchen.expect({kitchen.stir_fry: 50}, TUE)
+    kitchen.set_clock(MON, "15:30")
+    kitchen.plan()
+    kitchen.approve()
+    assert "On the day itself it costs S$4.00 more" in manager.get("/orders/1/").text
