@@ -14,8 +14,13 @@ MIGRATION_LOCK = int.from_bytes(b"restock")
 
 def migrate() -> None:
     """Processes that start together take turns."""
-    with _migration_lock():
-        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+    with migration_lock():
+        apply_migrations()
+
+
+def apply_migrations() -> None:
+    """Under the lock."""
+    call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 
 
 def is_migrated() -> bool:
@@ -38,7 +43,7 @@ def diagnosis() -> str | None:
 
 
 @contextmanager
-def _migration_lock() -> Iterator[None]:
+def migration_lock() -> Iterator[None]:
     if connection.vendor == "sqlite":
         with FileLock(settings.DATA_DIR / "migrate.lock"):
             yield

@@ -1,5 +1,6 @@
 """Reading the environment's variables. A wrong one is refused with how to mend it."""
 
+import ipaddress
 import os
 import secrets
 import tempfile
@@ -30,6 +31,14 @@ def flag(name: str) -> bool:
     if value not in ("", "0", "false", "no", "1", "true", "yes"):
         raise SettingError(f"{name} is “{value}”. Set it to 1 or 0.")
     return value in ("1", "true", "yes")
+
+
+def choice(name: str, *options: str) -> str:
+    """The first option is the default."""
+    value = text(name).lower() or options[0]
+    if value not in options:
+        raise SettingError(f"{name} is “{value}”. Set it to one of: {', '.join(options)}.")
+    return value
 
 
 def whole_number(name: str, *, default: int) -> int:
@@ -80,8 +89,8 @@ def make_private(directory: Path) -> Path:
 
 def secret_key(directory: Path) -> str:
     if key := text("RESTOCK_SECRET_KEY"):
-        if len(key) < 50:
-            raise SettingError("RESTOCK_SECRET_KEY needs at least 50 characters. Unset it to have one generated.")
+        if len(key) < 50 or len(set(key)) < 10:
+            raise SettingError("RESTOCK_SECRET_KEY needs at least 50 random characters. Unset it to have one made.")
         return key
     path = directory / "secret_key"
     if not path.exists():
@@ -147,7 +156,39 @@ def public_address() -> SplitResult | None:
     address = url("RESTOCK_BASE_URL", schemes=("https", "http"), example="https://restock.example.com")
     if address and address.path.strip("/"):
         raise SettingError("RESTOCK_BASE_URL cannot have a path. Give ReStock a host name of its own.")
+    if address and address.username:
+        raise SettingError("RESTOCK_BASE_URL cannot have a user name or password. People sign in on its first page.")
+    if address and address.scheme == "https" and flag("RESTOCK_DEBUG"):
+        raise SettingError("RESTOCK_DEBUG would show settings to anyone who reaches RESTOCK_BASE_URL. Unset it.")
     return address
+
+
+def extra_hosts() -> list[str]:
+    hosts = text("RESTOCK_ALLOWED_HOSTS").replace(",", " ").split()
+    if any("/" in host or ":" in host.rpartition("]")[2] for host in hosts):
+        raise SettingError(
+            "RESTOCK_ALLOWED_HOSTS takes names with no scheme or port, as in kitchen.local,192.168.1.20."
+        )
+    return hosts
+
+
+def check_proxies() -> None:
+    """uvicorn reads this one itself. It ignores a typing mistake, and takes “*” as leave to trust anyone."""
+    for proxy in filter(None, map(str.strip, text("FORWARDED_ALLOW_IPS").split(","))):
+        try:
+            usable = ipaddress.ip_network(proxy).prefixlen > 0
+        except ValueError:
+            usable = False
+        if not usable:
+            raise SettingError(
+                f"FORWARDED_ALLOW_IPS has “{proxy}”. List only your proxy's addresses, as in 127.0.0.1,172.18.0.0/24."
+            )
+
+
+def secret_values() -> list[str]:
+    """Those that the log must never repeat, beside the secret key."""
+    passwords = (urlsplit(text(name)).password or "" for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"))
+    return [*map(unquote, passwords), *(value for name, value in os.environ.items() if name.endswith("_API_KEY"))]
 
 
 def redis_url() -> str:

@@ -1,5 +1,6 @@
 """Django's settings. docs/running.md lists the variables that they are read from."""
 
+from datetime import timedelta
 from pathlib import Path
 
 import django_stubs_ext
@@ -39,6 +40,7 @@ INSTALLED_APPS = [
     "unfold",
     "ninja",
     "django_htmx",
+    "axes",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -54,18 +56,33 @@ INSTALLED_APPS = [
 PUBLIC_ADDRESS = environment.public_address()
 # For links in mail. Without RESTOCK_BASE_URL, the server puts the address that it listens on here.
 BASE_URL = f"{PUBLIC_ADDRESS.scheme}://{PUBLIC_ADDRESS.netloc}" if PUBLIC_ADDRESS else "http://127.0.0.1:8000"
-EXTRA_HOSTS = environment.text("RESTOCK_ALLOWED_HOSTS").replace(",", " ").split()
+EXTRA_HOSTS = environment.extra_hosts()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *EXTRA_HOSTS]
 if PUBLIC_ADDRESS:
     ALLOWED_HOSTS.append(str(PUBLIC_ADDRESS.hostname))
     CSRF_TRUSTED_ORIGINS = [BASE_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
+
+# TLS. uvicorn takes the scheme and the client's address from the proxies in FORWARDED_ALLOW_IPS, and from no one else.
+
+environment.check_proxies()
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
+SECURE_SSL_HOST = PUBLIC_ADDRESS.netloc if PUBLIC_ADDRESS else None
+SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+SILENCED_SYSTEM_CHECKS = [
+    "security.W019",  # ReStock frames its own pages; see X_FRAME_OPTIONS
+    "security.W021",  # whether a domain joins the browsers' HSTS preload list, for good, is for its owner to say
+]
 
 # Requests
 
 ROOT_URLCONF = "restock.urls"
 MIDDLEWARE = [
+    "restock.web.edge.RequestLogMiddleware",
+    "restock.web.edge.ProxyCheckMiddleware",
     "django.middleware.security.SecurityMiddleware",
+    "restock.web.edge.ContentPolicyMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -77,10 +94,21 @@ MIDDLEWARE = [
     "restock.web.middleware.SignInMiddleware",
     "restock.web.middleware.BranchMiddleware",
     "restock.web.middleware.FeedbackMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 # While an agent works in a tab, its page stays and frames the pages that follow.
 X_FRAME_OPTIONS = "SAMEORIGIN"
 CSRF_FAILURE_VIEW = "restock.web.errors.stale_form"
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        **{kind: ["'self'"] for kind in ("default-src", "script-src", "style-src", "form-action", "frame-ancestors")},
+        "img-src": ["'self'", "data:"],
+        "base-uri": ["'none'"],
+        "object-src": ["'none'"],
+    }
+}
+
+# Signing in
 
 AUTH_USER_MODEL = "branches.User"
 AUTH_PASSWORD_VALIDATORS = [
@@ -89,6 +117,20 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "/"
+PASSWORD_RESET_TIMEOUT = 3600
+AUTHENTICATION_BACKENDS = ["restock.web.throttling.ThrottledBackend"]
+# By the pair: a kitchen shares one address, and a stranger elsewhere must not lock the owner out before a cut-off.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 8
+AXES_COOLOFF_TIME = timedelta(minutes=10)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = AXES_VERBOSE = False
+AXES_CLIENT_IP_CALLABLE = "restock.web.throttling.client_address"
+AXES_USERNAME_CALLABLE = "restock.web.throttling.username_tried"
+AXES_LOCKOUT_TEMPLATE = "locked_out.html"
+# A password is often typed into the username's box.
+AXES_SENSITIVE_PARAMETERS = ["username"]
 
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"
@@ -135,13 +177,21 @@ EMAIL_USE_SSL = _MAIL["ssl"]
 EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = environment.mail_sender()
 
+# The log
+
+LOG_FORMAT = environment.choice("RESTOCK_LOG_FORMAT", "text", "json")
+_LEVEL = environment.choice("RESTOCK_LOG_LEVEL", "warning", "info", "error").upper()
+_SECRETS = [SECRET_KEY, *environment.secret_values()]
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
+    "formatters": {"blanking": {"()": f"restock.logs.{LOG_FORMAT.capitalize()}", "secrets": _SECRETS}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "blanking"}},
+    "root": {"handlers": ["console"], "level": "ERROR" if _LEVEL == "ERROR" else "WARNING"},
     "loggers": {
+        "restock": {"level": _LEVEL},
+        "planning": {"level": _LEVEL},
+        "restock.status": {"level": "INFO"},
         "django": {"handlers": [], "level": "WARNING"},
         # A refusal or a mistyped address is an ordinary answer; only a fault is news.
         "django.request": {"level": "ERROR"},

@@ -20,6 +20,7 @@ from planning.plans.selectors import policy_of
 from planning.plans.services.steering import set_policy
 from restock.admin.base import RecordForm, Records
 from restock.admin.site import site
+from restock.web.invitations import ROLES
 from restock.web.request import BranchRequest
 
 NO_ROLE = "none"
@@ -51,7 +52,7 @@ class RoleForm(RecordForm):
         choices=[*Role.choices, (NO_ROLE, "No role: they have left")],
         initial=Role.STAFF,
         widget=widgets.UnfoldAdminSelectWidget,
-        help_text="Auditors read. Staff also record. Managers also approve and edit. Owners also manage people.",
+        help_text=ROLES,
     )
     password = forms.CharField(
         label="New password",
@@ -73,12 +74,15 @@ class NewPersonForm(RoleForm):
         help_text="A new one, or that of someone at another of your branches.",
     )
     name = forms.CharField(required=False, widget=widgets.UnfoldAdminTextInputWidget)
-    email = forms.EmailField(required=False, widget=widgets.UnfoldAdminEmailInputWidget, help_text="For notices.")
+    email = forms.EmailField(
+        required=False, widget=widgets.UnfoldAdminEmailInputWidget, help_text="For notices and resets."
+    )
 
 
 @register(Membership, site=site)
 class PeopleAdmin(Records):
     to_view = to_edit = Right.OWN
+    list_before_template = "invitations/offer.html"
     list_display = ("user", "user__username", "role")
     search_fields = ("user__username", "user__first_name", "user__last_name", "user__email")
 

@@ -6,6 +6,7 @@ from restock.settings import *  # noqa: F403
 from restock.settings import STATICFILES_DIRS, TEMPLATES
 
 INSTALLED_APPS = ["restock.restbench", "ninja", "django.contrib.staticfiles"]
+SECURE_SSL_REDIRECT = False  # RESTOCK_BASE_URL is the restaurant's address, and not the game's
 ROOT_URLCONF = "restock.restbench.urls"
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

@@ -8,7 +8,7 @@ from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.messages.views import SuccessMessageMixin
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path, reverse_lazy
+from django.urls import include, path, reverse_lazy
 from django.views.decorators.http import require_POST
 
 from planning.branches.access import role_of
@@ -54,6 +54,8 @@ urlpatterns = [
     path("login/", SignIn.as_view(), name="login"),
     path("logout/", login_not_required(views.LogoutView.as_view()), name="logout"),
     path("password/", ChangePassword.as_view(), name="password"),
+    path("", include("restock.web.forgotten")),
+    path("", include("restock.web.invitations")),
     path("more/", more, name="more"),
     path("branches/<int:branch_id>/switch/", switch_branch, name="switch_branch"),
 ]

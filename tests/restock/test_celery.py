@@ -37,6 +37,11 @@ def test_every_scheduled_task_exists():
     assert {entry["task"] for entry in app.conf.beat_schedule.values()} <= set(app.tasks)
 
 
+def test_a_slow_mail_server_is_waited_for_on_a_queue_of_its_own():
+    for task in ("plans.send_notices", "mail.password_reset"):
+        assert app.amqp.router.route({}, task)["queue"].name == "mail"
+
+
 def test_a_long_backtest_does_not_hold_up_an_assessment(transactional_db):
     memory.Channel.queues.clear()
     with embedded.workers():

@@ -52,7 +52,15 @@ def test_a_data_directory_that_is_a_file_is_refused(tmp_path):
         ("RESTOCK_BASE_URL", "restock.example.com"),
         ("RESTOCK_BASE_URL", "https://example.com/restock"),
         ("RESTOCK_SECRET_KEY", "hunter2"),
+        ("RESTOCK_SECRET_KEY", "hunter2" * 10),
+        ("RESTOCK_BASE_URL", "https://chef:hunter2@restock.example.com"),
+        ("RESTOCK_ALLOWED_HOSTS", "kitchen.local:8000"),
         ("RESTOCK_DEBUG", "maybe"),
+        ("RESTOCK_LOG_FORMAT", "xml"),
+        ("RESTOCK_LOG_LEVEL", "loud"),
+        ("FORWARDED_ALLOW_IPS", "*"),
+        ("FORWARDED_ALLOW_IPS", "127.0.0.1, 0.0.0.0/0"),
+        ("FORWARDED_ALLOW_IPS", "nginx"),
     ],
 )
 def test_a_wrong_setting_is_named_and_its_password_is_not(name, value, monkeypatch):
@@ -60,6 +68,19 @@ def test_a_wrong_setting_is_named_and_its_password_is_not(name, value, monkeypat
     with pytest.raises(SettingError, match=name) as refusal:
         load_settings()
     assert "hunter2" not in str(refusal.value)
+
+
+def test_debug_pages_are_refused_at_a_public_address(monkeypatch):
+    monkeypatch.setenv("RESTOCK_BASE_URL", "https://restock.example.com")
+    monkeypatch.setenv("RESTOCK_DEBUG", "1")
+    with pytest.raises(SettingError, match="RESTOCK_DEBUG"):
+        load_settings()
+
+
+def test_one_setting_makes_djangos_deployment_check_clean(installation):
+    installation.variables["RESTOCK_BASE_URL"] = "https://restock.example.com"
+    status, output = installation.run("check", "--deploy", "--fail-level", "WARNING")
+    assert status == 0, output
 
 
 def test_a_mail_server_is_read_from_one_url(monkeypatch):

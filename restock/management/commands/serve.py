@@ -1,3 +1,4 @@
+import logging
 from typing import Any
 
 from django.conf import settings
@@ -19,6 +20,16 @@ class Command(ServingCommand):
             lines.append(f"Its data is in {settings.DATA_DIR}")
         if settings.REDIS_URL:
             lines.append("REDIS_URL is set, so plans are made by `restock worker`. Start one beside this.")
-        if not Branch.objects.exists():
-            lines += ["", "Set up your restaurant here. The link works once, and makes you the owner:", setup_link()]
-        return lines
+        return lines if Branch.objects.exists() else [*lines, "", *self._way_in()]
+
+    def say(self, *lines: str) -> None:
+        if settings.LOG_FORMAT == "json":
+            logging.getLogger("restock.status").info(" ".join(filter(None, lines)))
+        else:
+            super().say(*lines)
+
+    def _way_in(self) -> list[str]:
+        """A deployed server's output is kept in a log, whose readers must not be able to claim the restaurant."""
+        if settings.LOG_FORMAT == "json" or (settings.PUBLIC_ADDRESS and not self.stdout.isatty()):
+            return ["Run `restock setuplink` for the link that sets up your restaurant."]
+        return ["Set up your restaurant here. The link works once, and makes you the owner:", setup_link()]

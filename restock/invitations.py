@@ -1,0 +1,80 @@
+"""Inviting someone to a branch by a link, so that nobody else ever knows their password."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.db.models import QuerySet
+
+from planning.branches.access import Right, rights_of, role_of
+from planning.branches.edits import validate
+from planning.branches.errors import ConflictError, RefusedError
+from planning.branches.models import Branch, Membership, Role, User
+from planning.branches.revisions import acting, audit, locked
+from restock.models import Invitation
+
+LIFETIME = timedelta(days=7)
+SPENT = "This invitation has been used, withdrawn or has expired. Ask the owner for a new link."
+
+
+def invite(*, actor: User, branch: Branch, name: str, role: Role) -> tuple[Invitation, str]:
+    """Returns it with the secret that its link carries."""
+    secret = secrets.token_urlsafe(24)
+    with acting(actor, branch, Right.OWN):
+        expires_at = branch.now() + LIFETIME
+        invitation = Invitation(
+            branch=branch, name=name, role=role, invited_by=actor, digest=_digest(secret), expires_at=expires_at
+        )
+        validate(invitation)
+        invitation.save()
+        audit(branch, actor=actor, action="invitation.make", summary=f"Invited {invitation}")
+    return invitation, secret
+
+
+def withdraw(*, actor: User, invitation: Invitation) -> None:
+    with acting(actor, invitation.branch, Right.OWN):
+        _close(invitation, otherwise=f"The link for {invitation.name} is no longer open. Check People.")
+        audit(invitation.branch, actor=actor, action="invitation.withdraw", summary=f"No longer invited: {invitation}")
+
+
+def accept(*, invitation: Invitation, user: User) -> None:
+    """`user` is someone who has signed in, or a new login whose password is already set."""
+    branch = invitation.branch
+    with locked(branch):
+        if not _inviter_still_owns(invitation):
+            raise ConflictError(SPENT)
+        _close(invitation, otherwise=SPENT)
+        if not user.pk:
+            validate(user)
+            user.save()
+        elif role_of(user, branch):
+            raise RefusedError(f"You already have a role at {branch}. Pass the link on to {invitation.name}.")
+        Membership.objects.create(branch=branch, user=user, role=invitation.role)
+        summary = f"{user} is now {invitation.role}, by {invitation.invited_by}'s invitation for {invitation.name}"
+        audit(branch, actor=user, action="invitation.accept", summary=summary, detail={"user": user.pk})
+
+
+def open_invitations(branch: Branch) -> QuerySet[Invitation]:
+    return branch.invitations.filter(closed_at=None, expires_at__gt=branch.now())
+
+
+def find_open(secret: str) -> Invitation | None:
+    found = Invitation.objects.filter(digest=_digest(secret)).first()
+    if found and open_invitations(found.branch).contains(found) and _inviter_still_owns(found):
+        return found
+    return None
+
+
+def _inviter_still_owns(invitation: Invitation) -> bool:
+    """Otherwise an owner on their way out could keep a link with which to come back."""
+    return Right.OWN in rights_of(invitation.invited_by, invitation.branch)
+
+
+def _close(invitation: Invitation, *, otherwise: str) -> None:
+    branch = invitation.branch
+    if not open_invitations(branch).filter(pk=invitation.pk).update(closed_at=branch.now()):
+        raise ConflictError(otherwise)
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,59 @@
+"""What `restock worker` and `restock beat` share: Celery's programs as child processes that live and stop together."""
+
+import logging
+import multiprocessing
+import signal
+from collections.abc import Sequence
+from contextlib import suppress
+from multiprocessing.connection import wait
+from multiprocessing.synchronize import Event
+
+from celery.signals import beat_init, worker_ready
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection
+
+from restock.celery import app
+from restock.database import is_migrated, migrate
+
+BEAT = ["beat"]
+
+logger = logging.getLogger("restock.status")
+
+
+def prepare() -> None:
+    if not settings.REDIS_URL:
+        raise CommandError("This needs REDIS_URL. Without Redis, `restock serve` makes the plans itself.")
+    if not is_migrated():
+        migrate()
+    connection.close()  # the children must not inherit it
+
+
+def supervise(programs: Sequence[Sequence[str]], *, name: str) -> None:
+    """If one ends, all do, so that whatever restarts this process restarts them."""
+    app.loader.import_default_modules()  # once, for all the children to share
+    forking = multiprocessing.get_context("fork")
+    starting = [forking.Event() for _ in programs]
+    children = [forking.Process(target=_run, args=pair) for pair in zip(programs, starting, strict=True)]
+    for child in children:
+        child.start()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    endings = [child.sentinel for child in children]
+    try:
+        with suppress(KeyboardInterrupt):
+            while not wait(endings, timeout=0.1):
+                if all(ready.is_set() for ready in starting):
+                    logger.info("The %s is ready. Ctrl-C stops it.", name)
+                    wait(endings)
+            raise CommandError(f"One of the {name}'s processes ended, so all have stopped. See the log above.")
+    finally:
+        for child in children:
+            child.terminate()
+        for child in children:
+            child.join()
+
+
+def _run(arguments: Sequence[str], ready: Event) -> None:
+    for started in (worker_ready, beat_init):
+        started.connect(lambda **_: ready.set(), weak=False)
+    raise SystemExit(app.start(["--quiet", *arguments]))

@@ -1,0 +1,32 @@
+from contextlib import contextmanager
+from itertools import count
+
+import environ
+import pytest
+from django.contrib.contenttypes.models import ContentType
+from django.db import connections
+from django.db.utils import ConnectionHandler
+
+from restock import environment
+
+
+@pytest.fixture
+def elsewhere(transactional_db, tmp_path, monkeypatch):
+    """Within `with elsewhere():` this thread uses a new SQLite file, or the PostgreSQL at the URL that it is given."""
+    numbers = count()
+
+    @contextmanager
+    def switch(url=None):
+        with monkeypatch.context() as patch:
+            patch.delenv("DATABASE_URL", raising=False)
+            folder = environment.make_private(tmp_path / f"data{next(numbers)}")
+            database = environ.Env.db_url_config(url) if url else environment.database(folder)
+        usual, connections["default"] = connections["default"], ConnectionHandler({"default": database})["default"]
+        try:
+            yield
+        finally:
+            connections["default"].close()
+            connections["default"] = usual
+            ContentType.objects.clear_cache()
+
+    return switch
