@@ -48,7 +48,7 @@ class Candidates:
         distinct, first = np.unique(rows, return_index=True)
         item, packs = item[first[distinct >= known]], packs[first[distinct >= known]]
         premium = (packs * self.market.options.premium[self.table[item]]).sum(axis=1)
-        cost = premium + self.simulation.costs(item, self.arrivals(item, packs))
+        cost = premium + self.simulation.costs(item, self.table[item], packs)
         self.item, self.packs = np.append(self.item, item), np.vstack([self.packs, packs])
         self.cost = np.append(self.cost, cost)
         return rows
@@ -61,13 +61,6 @@ class Candidates:
         packs = np.zeros(len(self.market.firm))
         np.add.at(packs, self.table[self.item[rows]], self.packs[rows])
         return packs
-
-    def arrivals(self, item: Ints, packs: Floats) -> Floats:
-        """(day, row)"""
-        brought = np.zeros((self.market.snapshot.days, len(item)))
-        for option, count in zip(self.table[item].T, packs.T, strict=True):
-            brought[self.market.options.day[option], np.arange(len(item))] += count * self.market.options.size[option]
-        return brought
 
     def changes(self, standing: Floats) -> Ints:
         """For each row, the number of its lines that differ from a plan."""
@@ -111,6 +104,18 @@ class Candidates:
             left[:, rows] = np.maximum(left[:, rows] + count * size - ~shared * need.mean(axis=1), 0)
             left[:, rows] *= shared | (following < own + demand.larder.life[what])
         self.add(np.tile(item, len(picked)), packs.reshape(-1, route.shape[1]))
+
+    def allow_for_short_deliveries(self, rows: Ints) -> None:
+        """Versions of `rows` for a usual delivery and for a bad one: enlarged, or making up for settled orders."""
+        if not (fills := self.simulation.fills):
+            return
+        item, option = self.item[rows], self.table[self.item[rows]]
+        for share in (fills.usual, fills.bad):
+            self.add(item, np.ceil(self.packs[rows] / share[fills.seller[option]] - ROUNDING))
+            missing = ((1 - share) @ fills.settled.sum(axis=1))[item]
+            which, column = np.nonzero((option != NONE) & (missing[:, None] > 0))
+            extra = whole_packs(missing[which], self.market.options.size[option[which, column]])
+            self.add(item[which], self.packs[rows[which]] + np.eye(option.shape[1])[column] * extra[:, None])
 
     def vary(self, rows: Ints, shares: tuple[float, ...]) -> None:
         """Move each line up and down by these shares of a day's spread of demand, and by one pack at least."""

@@ -103,7 +103,7 @@ class Chooser:
         if not len(larder.capacity):
             return []
         before = larder.project(np.arange(len(larder.life)), np.zeros(larder.expected.shape))
-        arrivals = self._candidates.arrivals(item, self._candidates.packs[rows])
+        arrivals = self._market.arrivals_by_row(self._candidates.table[item], self._candidates.packs[rows])
         added = (larder.project(item, arrivals).stored - before.stored[:, item])[:, :, 0]
         added[added < 1e-9] = 0
         free = larder.room(before)

@@ -21,6 +21,7 @@ class FirmSearch:
         self._minimums = np.zeros(len(simulation.market.slots), bool)
         self._limits = False
         self.candidates.guess()
+        self.candidates.allow_for_short_deliveries(self.candidates.leaders(REFINEMENTS[0][0]))
         for kinds, shares in REFINEMENTS:
             self.candidates.vary(self.candidates.leaders(kinds), shares)
 

@@ -121,6 +121,13 @@ class Market:
         np.add.at(brought, (self.options.day[bought], self.options.item[bought]), (packs * self.options.size)[bought])
         return brought
 
+    def arrivals_by_row(self, option: Ints, packs: Floats) -> Floats:
+        """(day, row): what each row of options brings, in these packs."""
+        brought = np.zeros((self.snapshot.days, len(option)))
+        for column, count in zip(option.T, packs.T, strict=True):
+            brought[self.options.day[column], np.arange(len(option))] += count * self.options.size[column]
+        return brought
+
 
 def _slots(problem: Problem, offers: tuple[Offer, ...], fixed: tuple[Order, ...]) -> Slots:
     snapshot = problem.snapshot

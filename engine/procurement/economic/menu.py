@@ -86,7 +86,7 @@ class Menu:
             )
             recipes.append(recipe)
         portions = problem.forecast.paths(paths, np.random.default_rng(SEED))
-        if (portions == portions[:1]).all():
+        if (portions == portions[:1]).all() and not any(seller.short_lines for seller in problem.snapshot.suppliers):
             portions = portions[:1]
         sold = np.array([name in prices for name in items])
         return cls(larder, tuple(recipes), np.ascontiguousarray(portions.transpose(2, 1, 0)), sold)

@@ -8,6 +8,7 @@ import numpy as np
 from engine.procurement.economic.arrays import Floats
 from engine.procurement.economic.choice import Choice
 from engine.procurement.economic.cover import Cover
+from engine.procurement.economic.fills import Fills
 from engine.procurement.economic.firm import FirmSearch
 from engine.procurement.economic.keeping import outlook_holds, smallest_change
 from engine.procurement.economic.larder import Larder
@@ -43,18 +44,18 @@ class Attempt:
     choice: Choice
 
     @classmethod
-    def of(cls, market: Market, demand: Demand, deadline: float) -> Self:
+    def of(cls, market: Market, demand: Demand, fills: Fills | None, deadline: float) -> Self:
         cover = Cover(demand, market.value)
         sources = Sources.of(market, cover)
         scheduler = Scheduler(sources, cover, demand)
         recourse = Recourse.of(scheduler.best(), scheduler, sources, cover)
-        firm = FirmSearch(Simulation(market, demand, recourse), deadline)
+        firm = FirmSearch(Simulation(market, demand, recourse, fills), deadline)
         return cls(demand, sources, recourse, firm, firm.best())
 
     def short(self) -> Floats:
         """(day, ingredient, path)"""
         candidates, rows = self.firm.candidates, self.choice.rows
-        return candidates.simulation.shortages(candidates.arrivals(candidates.item[rows], candidates.packs[rows]))
+        return candidates.simulation.shortages(candidates.table[candidates.item[rows]], candidates.packs[rows])
 
 
 def search(problem: Problem) -> Search:
@@ -90,11 +91,11 @@ def _plan(problem: Problem, market: Market) -> Search:
 def _with_whole_dishes(problem: Problem, market: Market) -> Attempt:
     """Plan, and plan again without the portions that some other ingredient turns out to rule out."""
     menu = Menu.of(problem, Larder.of(problem, market), _paths(problem))
-    demand = menu.demand()
+    demand, fills = menu.demand(), Fills.of(problem, market, menu.portions.shape[2])
     supplied = menu.supplied(demand, demand.uncovered * ~market.reachable(menu.larder.life)[:, :, None])
     if supplied.min() < 1:
         demand = menu.demand(supplied)
-    attempt, rationed = Attempt.of(market, demand, problem.deadline), False
+    attempt, rationed = Attempt.of(market, demand, fills, problem.deadline), False
     for _ in range(MOST_REPLANS):
         if attempt.choice.status is not Status.COMPLETE:
             break
@@ -108,7 +109,7 @@ def _with_whole_dishes(problem: Problem, market: Market) -> Attempt:
             idle = (attempt.demand.mean - menu.demand(supplied).mean).sum(axis=0) @ market.value
             if idle <= WORTH_REPLANNING * attempt.demand.mean.mean(axis=0) @ market.value:
                 break
-        attempt = Attempt.of(market, menu.demand(supplied, rationed=rationed), problem.deadline)
+        attempt = Attempt.of(market, menu.demand(supplied, rationed=rationed), fills, problem.deadline)
     return attempt
 
 

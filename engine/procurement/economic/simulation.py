@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.procurement.economic.arrays import ROUNDING, TINY, Floats, Ints, running_total
+from engine.procurement.economic.fills import Fills
 from engine.procurement.economic.larder import HOLDING
 from engine.procurement.economic.market import Market
 from engine.procurement.economic.menu import Demand
@@ -19,8 +20,8 @@ BREACH_WEIGHT = 1000
 
 
 class Simulation:
-    def __init__(self, market: Market, demand: Demand, recourse: Recourse) -> None:
-        self.market, self.demand, self.recourse = market, demand, recourse
+    def __init__(self, market: Market, demand: Demand, recourse: Recourse, fills: Fills | None) -> None:
+        self.market, self.demand, self.recourse, self.fills = market, demand, recourse, fills
         self._larder, options = demand.larder, market.options
         last_firm = options.day[market.firm].max(initial=0)
         self.days = int(min(len(demand.mean), max(DAYS_WEIGHED, last_firm + DAYS_AFTER_FIRM)))
@@ -39,25 +40,27 @@ class Simulation:
         self._terms = np.array(terms, np.float32)
         self._exposed = np.logical_and.accumulate(recourse.option == NONE) & (demand.tolerated < 1)
 
-    def costs(self, items: Ints, arrivals: Floats, trace: Floats | None = None) -> Floats:
-        """Expected waste, holding, lost margin and later premiums and rescue fees of each row of `arrivals`."""
+    def costs(self, items: Ints, option: Ints, packs: Floats, trace: Floats | None = None) -> Floats:
+        """Expected waste, holding, lost margin and later premiums and rescue fees of each row of firm lines."""
         costs = np.empty(len(items))
         lives = np.minimum(self._larder.life[items], self.days + 1)
         at_once = max(BLOCK // self.demand.paths.shape[2], 1)
         for life in np.unique(lives).tolist():
             alike = np.flatnonzero(lives == life)
             for rows in np.array_split(alike, -(-len(alike) // at_once)):
-                costs[rows] = self._play(items[rows], arrivals[:, rows], life, trace, rows)
+                costs[rows] = self._play(items[rows], option[rows], packs[rows], life, trace, rows)
         return costs
 
-    def shortages(self, arrivals: Floats) -> Floats:
-        """(day, ingredient, path), for one row of `arrivals` for each ingredient."""
+    def shortages(self, option: Ints, packs: Floats) -> Floats:
+        """(day, ingredient, path), for one row of firm lines for each ingredient."""
         short = np.zeros_like(self.demand.paths)
-        self.costs(np.arange(len(self.market.value)), arrivals, short)
+        self.costs(np.arange(len(self.market.value)), option, packs, short)
         return short
 
-    def _play(self, items: Ints, arrivals: Floats, life: int, trace: Floats | None, rows: Ints) -> Floats:
-        paths = self.demand.paths.shape[2]
+    def _play(self, items: Ints, option: Ints, firm: Floats, life: int, trace: Floats | None, rows: Ints) -> Floats:
+        paths, fills = self.demand.paths.shape[2], self.fills
+        arrivals = self.market.arrivals_by_row(option, firm)
+        lost = fills.lost(items, option, firm) if fills else None
         shelf = Shelf(self.days, (len(items), paths), np.float32)
         average = np.full(paths, 1 / paths, np.float32)
         gone = np.empty((self.days, len(items), paths), np.float32)
@@ -70,14 +73,17 @@ class Simulation:
             self._larder.restock(shelf, day, items)
             per_unit, size, least, most, premium, fee, trigger, slack = terms[:, day]
             arriving = brought[day]
+            usual, fill = self._later_fill(day, items)
             if (trigger > -np.inf).any():
                 need = self._need(shelf, seen, day, items, incoming)
                 need -= arriving + slack
-                packs = np.ceil(need * per_unit - ROUNDING)
+                packs = np.ceil(need * (per_unit / usual) - ROUNDING)
                 ordered = ((packs > 0) & (shelf.end - seen < trigger - arriving)).astype(np.float32)
                 packs = np.minimum(np.maximum(packs, least), most) * ordered
                 spent += (packs @ average) * premium[:, 0] + (ordered @ average) * fee[:, 0]
-                arriving = arriving + packs * size
+                arriving = arriving + packs * (size * fill)
+            if lost is not None:
+                arriving = arriving - lost[day]
             if arriving.any():
                 shelf.receive(day + life - 1, arriving)
             wanted = self.demand.paths[day, items]
@@ -92,6 +98,13 @@ class Simulation:
         margin, value = self.demand.margin[items], self.market.value[items]
         weight = BREACH_WEIGHT * (margin + value) * self._before[-1, items]
         return np.asarray(margin * short + value * spoiled + spent + weight * breach)
+
+    def _later_fill(self, day: int, items: Ints) -> tuple[Floats | float, Floats | float]:
+        """The share of its order that a later run counts on, and the share that comes on each path."""
+        if not self.fills:
+            return 1.0, 1.0
+        seller = self.fills.seller[self.recourse.option[day, items]]
+        return self.fills.usual[seller, None], 1 - self.fills.missing[seller, day]
 
     def _seen(self, shelf: Shelf, gone: Floats, day: int, items: Ints) -> Floats:
         """How far the queue is expected to have moved by `day`, as the run that orders for that day sees it."""

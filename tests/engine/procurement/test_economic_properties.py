@@ -77,9 +77,17 @@ def edited_kitchen(seed):
     return changed(snapshot, policy={"budget": snapshot.policy.budget})
 
 
-@pytest.mark.parametrize(
-    ("make", "seed"), [*((trading_kitchen, n) for n in range(9)), *((edited_kitchen, n) for n in range(60))]
-)
+def let_down_kitchen(seed):
+    """Its suppliers' recent lines came in full, short or not at all."""
+    rng, snapshot = random.Random(seed), (edited_kitchen if seed > 2 else trading_kitchen)(seed)
+    records = [dict(seller) | {"fills": rng.choices([1, 1, 0.7, 0], k=8)} for seller in snapshot.suppliers]
+    return changed(snapshot, suppliers=records)
+
+
+KITCHENS = {trading_kitchen: 9, edited_kitchen: 60, let_down_kitchen: 20}
+
+
+@pytest.mark.parametrize(("make", "seed"), [(make, n) for make, count in KITCHENS.items() for n in range(count)])
 def test_every_plan_is_valid_leaves_the_commitments_alone_and_then_stands(make, seed):
     snapshot = make(seed)
     answer = plan(snapshot)

@@ -1,0 +1,81 @@
+"""Suppliers that deliver short: what goes missing from their deliveries on each demand path."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from engine.procurement.economic.arrays import Floats, Ints
+from engine.procurement.economic.market import Market
+from engine.procurement.problem import Problem
+
+# A record is read as if this many more lines had come in full, so that a short record says little.
+BENEFIT_OF_THE_DOUBT = 3
+# No order is enlarged on the assumption that less than this share of it will come.
+LEAST_FILL = 0.4
+BAD_DELIVERY = 0.9
+SEED = 1
+
+
+@dataclass(frozen=True)
+class Fills:
+    """The `seller` axis has each unreliable supplier, and a last entry for all the others."""
+
+    market: Market
+    missing: Floats
+    """(seller, day, path): the share of a delivery that does not come."""
+    seller: Ints
+    """By option, ending with an entry for `NONE`."""
+    settled: Floats
+    """(seller, day, ingredient): commitments and fixed lines."""
+
+    @classmethod
+    def of(cls, problem: Problem, market: Market, paths: int) -> Self | None:
+        """None if every supplier delivers in full."""
+        snapshot = problem.snapshot
+        unreliable = [supplier for supplier in snapshot.suppliers if supplier.short_lines]
+        if not unreliable:
+            return None
+        rng, levels = np.random.default_rng(SEED), (np.arange(paths) + 0.5) / paths
+        missing = np.zeros((len(unreliable) + 1, snapshot.days, paths), np.float32)
+        for row, supplier in zip(missing, unreliable, strict=False):
+            record = np.sort([1 - float(share) for share in supplier.fills] + [0] * BENEFIT_OF_THE_DOUBT)
+            row[:] = rng.permuted(np.tile(record[(levels * len(record)).astype(int)], (snapshot.days, 1)), axis=1)
+        places = {supplier.id: place for place, supplier in enumerate(unreliable)}
+        by_offer = np.array([places.get(offer.supplier, -1) for offer in market.offers], int)
+        return cls(market, missing, np.append(by_offer[market.options.offer], -1), _settled(problem, market, places))
+
+    @cached_property
+    def usual(self) -> Floats:
+        """By seller, the share of an order to count on."""
+        return np.asarray(np.maximum(1 - self.missing[:, 0].mean(axis=1), LEAST_FILL))
+
+    @property
+    def bad(self) -> Floats:
+        """By seller, the share that comes in a bad delivery."""
+        return np.asarray(np.maximum(1 - np.quantile(self.missing[:, 0], BAD_DELIVERY, axis=1), LEAST_FILL))
+
+    def lost(self, items: Ints, option: Ints, packs: Floats) -> Floats:
+        """(day, row, path): what does not come of each row's firm lines, and of what is settled for its ingredient."""
+        options, due = self.market.options, self.settled[:, :, items]
+        lines = self.seller[option], options.day[option], np.arange(len(items))[:, None]
+        np.add.at(due, lines, packs * options.size[option])
+        return np.asarray(due.transpose(1, 2, 0).astype(np.float32) @ self.missing.transpose(1, 0, 2))
+
+
+def _settled(problem: Problem, market: Market, places: dict[str, int]) -> Floats:
+    """A commitment with a use-by date of its own is taken as packed, and so as certain."""
+    snapshot, offers = problem.snapshot, {offer.id: offer for offer in market.offers}
+    lines = [
+        (due.supplier, due.arrives, due.ingredient, due.quantity) for due in snapshot.commitments if not due.use_by
+    ]
+    for line in market.fixed:
+        offer = offers[line.offer]
+        lines.append((offer.supplier, line.arrives, offer.ingredient, offer.pack_size * line.packs))
+    items = {ingredient: place for place, ingredient in enumerate(problem.offers)}
+    settled = np.zeros((len(places) + 1, snapshot.days, len(items)))
+    for supplier, arrives, ingredient, quantity in lines:
+        if supplier in places and ingredient in items and 0 <= (day := (arrives - snapshot.start).days) < snapshot.days:
+            settled[places[supplier], day, items[ingredient]] += float(quantity)
+    return settled
