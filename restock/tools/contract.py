@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
@@ -21,6 +22,7 @@ from planning.branches.tokens import branches_in_reach
 from planning.proposals.parties import By
 
 IN_THE_PAGE = "The browser's agent"
+BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
 
 Row = TypeVar("Row")
 Item = TypeVar("Item", bound=BaseModel)
@@ -57,6 +59,9 @@ class Caller:
         raise RefusedError(f"{problem}. Your branches: {choices}.")
 
 
+Run = Callable[[Caller, Any], BaseModel]
+
+
 class AtBranch(Frozen):
     branch_id: Number | None = Field(None, description="From list_branches. Not needed if you reach only one.")
 
@@ -82,6 +87,11 @@ def rounded(figure: Decimal | None, places: int = 2) -> Decimal | None:
     return None if figure is None else round(figure, places)
 
 
+def local(branch: Branch, moment: datetime) -> datetime:
+    """With the branch's offset, to the second."""
+    return moment.astimezone(branch.zone).replace(microsecond=0)
+
+
 class Effect(StrEnum):
     READS = "reads"
     PROPOSES = "proposes"
@@ -91,10 +101,16 @@ class Effect(StrEnum):
 
 
 class PlainSchema(GenerateJsonSchema):
-    """Every word of a schema is read by a model in every conversation, so it says nothing twice."""
+    """Every word of a schema is read by a model in every conversation, so it is kept short and standard."""
 
     def field_title_should_be_set(self, schema: object) -> bool:
         return False
+
+    def generate_inner(self, schema: Any) -> JsonSchemaValue:
+        """A bound that follows a validator comes out under pydantic's own name, which strict clients refuse."""
+        found = super().generate_inner(schema)
+        bounds = {keyword: found.pop(name) for name, keyword in BOUNDS.items() if name in found}
+        return found | bounds if found.get("type") == "integer" else found
 
     def decimal_schema(self, schema: DecimalSchema) -> JsonSchemaValue:
         number, _ = super().decimal_schema(schema)["anyOf"]
@@ -107,10 +123,10 @@ class Tool:
     description: str
     effect: Effect
     arguments: type[BaseModel]
-    run: Callable[[Caller, Any], BaseModel]
+    run: Run
 
     @classmethod
-    def of(cls, function: Callable[[Caller, Any], BaseModel], effect: Effect = Effect.READS) -> Self:
+    def of(cls, function: Run, effect: Effect = Effect.READS) -> Self:
         """The function's name, its docstring and the type of its `asked` are what agents are told."""
         description = " ".join(str(inspect.getdoc(function)).split())
         return cls(function.__name__, description, effect, get_type_hints(function)["asked"], function)

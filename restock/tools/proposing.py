@@ -4,10 +4,9 @@ import hashlib
 import inspect
 from datetime import datetime, timedelta
 from decimal import Decimal
-from typing import Annotated, Self
+from typing import Any, Self
 
-from pydantic import Field, create_model
-from pydantic.json_schema import SkipJsonSchema
+from pydantic import ConfigDict, Field, create_model
 
 from engine.consequences.card import Risk
 from engine.values import Frozen, Whole
@@ -19,7 +18,7 @@ from planning.proposals.outcomes import outcome_of
 from planning.proposals.payloads import PAYLOAD, Payload
 from planning.proposals.services.closing import withdraw
 from planning.proposals.services.proposing import LONGEST_REASON, propose
-from restock.tools.contract import AtBranch, Caller, Effect, Number, Tool
+from restock.tools.contract import AtBranch, Caller, Effect, Number, Tool, local
 
 # Many MCP clients give up on a call after 60 s, whatever progress it reports.
 LONGEST_WAIT = 45
@@ -40,7 +39,14 @@ class Waiting(Frozen):
     )
 
 
+def _without_kind(schema: dict[str, Any]) -> None:
+    """The tool's name says it."""
+    del schema["properties"]["kind"]
+
+
 class Proposing(Waiting, AtBranch):
+    model_config = ConfigDict(json_schema_extra=_without_kind)
+
     reason: str = Field(min_length=1, max_length=LONGEST_REASON, description="Why, in a sentence for the manager.")
     idempotency_key: str | None = Field(
         None, pattern=r"^[!-~]{1,100}$", description="Not needed for retries. A new one asks for the same change again."
@@ -77,7 +83,7 @@ class Answer(Frozen):
             **outcome.model_dump(include={"status", "changed", "decided_by", "result"}),
             manager_reason=outcome.reason,
             advice=f"{outcome.advice} {more}".strip(),
-            lapses_at=None if outcome.is_final else proposal.expires_at.astimezone(proposal.branch.zone),
+            lapses_at=None if outcome.is_final else local(proposal.branch, proposal.expires_at),
             card=CardSummary(
                 **card.model_dump(include={"title", "terms", "stake", "risk"}),
                 figures={figure.label: figure.text for figure in card.figures},
@@ -89,11 +95,10 @@ class Answer(Frozen):
 
 def proposing_tool(change: type[Payload]) -> Tool:
     """Its arguments are the payload's own fields, checked by the payload's own rules."""
-    fixed = change.model_fields["kind"]
-    kind, unlisted = fixed.default, Annotated[fixed.annotation, SkipJsonSchema()]  # type: ignore[name-defined]
-    arguments = create_model(f"propose_{kind}", __base__=(Proposing, change), kind=(unlisted, kind))
+    name = f"propose_{change.model_fields['kind'].default}"
+    arguments = create_model(name, __base__=(Proposing, change))
     description = " ".join(f"Propose: {inspect.getdoc(change)} {WAITS}".split())
-    return Tool(f"propose_{kind}", description, Effect.PROPOSES, arguments, _propose)
+    return Tool(name, description, Effect.PROPOSES, arguments, _propose)
 
 
 def _propose(caller: Caller, asked: Proposing) -> Answer:

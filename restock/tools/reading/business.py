@@ -15,7 +15,7 @@ from planning.plans.schedule import next_cutoffs
 from planning.plans.situation import Situation
 from planning.proposals.selectors import open_proposals
 from restock.readings import BranchReading
-from restock.tools.contract import AtBranch, Caller, Page, Paged
+from restock.tools.contract import AtBranch, Caller, Page, Paged, local
 from restock.tools.reading.stock import holdings
 
 MOST_NAMES = 10
@@ -63,7 +63,7 @@ class Business(Frozen):
         return cls(
             branch_id=branch.pk,
             branch=branch.name,
-            now=branch.now().replace(microsecond=0),
+            now=local(branch, branch.now()),
             currency=branch.currency,
             takings_today=takings(trade.on(today).sales or trade.on(today).sold_so_far),
             takings_yesterday=takings(trade.on(today - DAY).sales),

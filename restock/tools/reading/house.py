@@ -10,7 +10,7 @@ from engine.values import Date, Frozen, Whole
 from planning.branches.models import DAY
 from planning.house.models import CustomerOrder, Shift, StaffMember
 from planning.house.selectors import customer_orders_of, shifts_between
-from restock.tools.contract import AtBranch, Caller, Page, Paged, Search
+from restock.tools.contract import AtBranch, Caller, Page, Paged, Search, local
 
 Day = Annotated[Date, Field(ge=date(2000, 1, 1), lt=date(2100, 1, 1))]
 
@@ -38,7 +38,7 @@ def list_customer_orders(caller: Caller, asked: OrderQuery) -> Page[Order]:
         return Order(
             order_id=order.pk,
             ticket=order.number,
-            placed_at=order.placed_at.astimezone(branch.zone),
+            placed_at=local(branch, order.placed_at),
             lines=[str(line) for line in order.lines.all()],
             paid=order.paid,
             refunded=order.refunded,

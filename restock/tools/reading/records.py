@@ -11,7 +11,7 @@ from planning.branches.models import AuditEntry
 from planning.proposals.models import Proposal, Status
 from planning.proposals.outcomes import outcome_of
 from planning.proposals.selectors import open_proposals, proposals_of
-from restock.tools.contract import AtBranch, Caller, Page, Paged, Search
+from restock.tools.contract import AtBranch, Caller, Page, Paged, Search, local
 
 LONGEST_SUMMARY = 300
 
@@ -43,7 +43,7 @@ def list_proposals(caller: Caller, asked: ProposalQuery) -> Page[Proposed]:
             kind=proposal.kind,
             title=str(proposal),
             proposed_by=proposal.proposer,
-            proposed_at=proposal.created_at.astimezone(branch.zone),
+            proposed_at=local(branch, proposal.created_at),
             reason=proposal.reason,
             status=outcome.status,
             decided_by=outcome.decided_by,
@@ -71,7 +71,7 @@ def list_audit_log(caller: Caller, asked: AuditQuery) -> Page[Done]:
 
     def read(entry: AuditEntry) -> Done:
         return Done(
-            at=entry.at.astimezone(branch.zone),
+            at=local(branch, entry.at),
             by=str(entry.actor or "ReStock"),
             action=entry.action,
             summary=Truncator(entry.summary).chars(LONGEST_SUMMARY),

@@ -1,3 +1,4 @@
+import json
 import re
 from datetime import timedelta
 from pathlib import Path
@@ -59,6 +60,11 @@ def test_the_manual_lists_every_tool_with_its_own_arguments():
     assert [(name, set(re.findall(r"`(\w+)`", arguments))) for name, arguments in rows] == [
         (name, tool.schema["properties"].keys() - shared) for name, tool in registry.TOOLS.items()
     ]
+
+
+def test_the_schemas_state_their_bounds_in_json_schemas_own_words():
+    assert not re.search(r'"(ge|gt|le|lt|kind)":', json.dumps([tool.schema for tool in registry.TOOLS.values()]))
+    assert registry.TOOLS["list_menu"].schema["properties"]["limit"].items() >= {"minimum": 1, "maximum": 50}.items()
 
 
 def test_the_menu_and_the_dishes_show_margins_worked_by_hand(kitchen, call):
