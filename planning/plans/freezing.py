@@ -9,7 +9,7 @@ from engine import snapshot as frozen
 from engine.forecast import forecast_demand
 from planning.branches.models import DAY, Branch
 from planning.catalogue.models import Basis, BuyingRule, Closure, Ingredient, Offer, Supplier
-from planning.catalogue.recipes import LATEST, Quantities, RecipeBook
+from planning.catalogue.recipes import LATEST, Quantities, RecipeBook, Subject
 from planning.ledger.demand import HISTORY, demand_snapshot, expected_portions
 from planning.ledger.models import Kind
 from planning.ledger.stock import Stock, stock_of
@@ -33,14 +33,14 @@ def freeze(branch: Branch) -> frozen.Snapshot:
     stock, book, version = stock_of(branch, trade), RecipeBook.load(), newest_version(branch)
     ingredients = list(Ingredient.objects.filter(active=True).order_by("pk"))
     rules = {rule.ingredient_id: rule for rule in branch.buying_rules.all()}
+    needed = {pk for pk in book.reach(_in_use(book, demand)) if not book.passes_through(pk)}
+    needed |= {pk for pk, rule in rules.items() if rule.basis != Basis.RECIPES}
     parts = {
         "ingredients": [_ingredient(stock[item.pk], rules.get(item.pk), book) for item in ingredients],
         "dishes": [dish.model_copy(update={"recipe": _recipe(book, trade, int(dish.id))}) for dish in demand.dishes],
         "suppliers": _suppliers(branch, start, policy.days),
         "offers": _offers(start, policy.days),
-        "lots": [
-            lot for item in ingredients if not book.passes_through(item.pk) for lot in _lots(stock[item.pk], start)
-        ],
+        "lots": [lot for item in ingredients for lot in _lots(stock[item.pk], start, needed=item.pk in needed)],
         "commitments": _commitments(branch),
         "storage": _storage(branch),
         "pins": {str(pin.ingredient_id): str(pin.supplier_id) for pin in branch.pins.filter(ingredient__active=True)},
@@ -152,10 +152,17 @@ def _offers(start: date, days: int) -> list[frozen.Offer]:
     ]
 
 
-def _lots(stock: Stock, start: date) -> Iterator[frozen.Lot]:
+def _in_use(book: RecipeBook, demand: frozen.Snapshot) -> list[Subject]:
+    menu: list[Subject] = [("dish", int(dish.id)) for dish in demand.dishes]
+    return menu + [subject for subject in book.versions if subject[0] == "modifier"]
+
+
+def _lots(stock: Stock, start: date, *, needed: bool) -> Iterator[frozen.Lot]:
+    """Nobody is asked to count what no plan would buy."""
     ingredient = str(stock.ingredient.pk)
     if stock.quantity is None:
-        yield frozen.Lot(ingredient=ingredient, quantity=None)
+        if needed:
+            yield frozen.Lot(ingredient=ingredient, quantity=None)
         return
     for lot in stock.lots:
         if lot.use_by >= start:

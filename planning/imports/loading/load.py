@@ -106,16 +106,24 @@ class Load:
         advice = f"Do you mean {names[like]}?" if like else f"Import the {model._meta.verbose_name_plural} first."
         raise RefusedError(f"There is no {model._meta.verbose_name} called {quoted(name)}. {advice}")
 
-    def with_unit(self, record: Record, name: str, unit: str = "") -> str:
-        """A bare figure takes `unit`, or the one in its heading, as in "Quantity (kg)"."""
+    def with_unit(self, record: Record, name: str, unit: str, ingredient: Ingredient) -> str:
+        """A bare figure takes `unit`, or its heading's ("Quantity (kg)"), or that of a merged item named in its row."""
         assert self.table.headings
         text: str = record[name]
         words = re.findall(r"[^\W\d]+", self.table.headings.name_of(name).lower())
         unit = unit or next((word for word in words if word.removesuffix("s") in MEASURES), "")
+        unit = unit or self._former_unit(record, ingredient)
         return (text if re.search(r"[^\W\dx]", text) else f"{text} {unit}").rstrip(". ")
 
+    def _former_unit(self, record: Record, ingredient: Ingredient) -> str:
+        named = (
+            self._entries.get(Ingredient, {}).get(key_of(cell)) for cell in record.values() if isinstance(cell, str)
+        )
+        merged = (row for row in named if isinstance(row, Ingredient) and row.merged_into_id)
+        return next((row.unit for row in merged if self.look_up(Ingredient, row.name) == ingredient), "")
+
     def quantity(self, record: Record, name: str, ingredient: Ingredient, unit: str = "") -> Decimal:
-        text = self.with_unit(record, name, unit)
+        text = self.with_unit(record, name, unit, ingredient)
         return read_quantity(text.removeprefix("-"), ingredient) * (-1 if text.startswith("-") else 1)
 
     def show(self, **cells: object) -> None:

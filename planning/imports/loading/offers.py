@@ -84,7 +84,7 @@ def _pack_text(load: Load, record: Record, ingredient: Ingredient) -> str:
     given = [name for name in ("pack", "size") if name in record]
     if not given:
         return ""
-    inner = load.with_unit(record, given[-1], record.get("unit", ""))
+    inner = load.with_unit(record, given[-1], record.get("unit", ""), ingredient)
     inner = f"{inner} {ingredient.unit}" if inner[-1].isdigit() and "#" not in inner else inner
     return "/".join([*(record[name] for name in given[:-1]), inner])
 

@@ -215,3 +215,11 @@ def test_a_failure_of_ours_keeps_the_changes_and_is_retried_after_a_pause(monkey
     assert worker.assess_branch(kitchen.branch.pk) is None
     kitchen.set_clock(MON, "10:01")
     assert kitchen.assess().outcome == "REVISE_PLAN"
+
+
+def test_an_uncounted_item_that_nothing_needs_holds_nothing_up_until_something_does():
+    kitchen = StirFry()
+    salt = kitchen.ingredient("Salt")
+    assert kitchen.assess().outcome == "REVISE_PLAN"
+    kitchen.recipe(kitchen.stir_fry, {kitchen.veg: 0.2, salt: 0.002})
+    assert kitchen.assess().reason == "MISSING_REQUIRED_DATA"

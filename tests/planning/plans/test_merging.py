@@ -198,3 +198,10 @@ def test_plurals_slips_and_word_order_are_suggested_but_other_kinds_and_sizes_ar
     items = [Ingredient(pk=pk, name=name) for pk, name in enumerate(names.split("|"), 1)]
     found = {(newer.name, older.name) for newer, older in likely_duplicates(items)}
     assert found == {("tomato", "Tomatoes"), ("Onions, red", "Red onion"), ("Mozarella", "Mozzarella")}
+
+
+def test_a_bare_figure_under_the_old_name_is_in_the_old_unit(kitchen):
+    kitchen.count({kitchen.kept: 0, kitchen.twin: 0})
+    merge(kitchen)
+    load(kitchen, "counts", "ingredient,quantity\nTomato,500\n")
+    assert kitchen.stock(kitchen.kept).quantity == dec("0.5")

@@ -16,10 +16,10 @@ def unreported(db):
     return kitchen
 
 
-def test_an_empty_restaurant_is_led_to_the_import(db, phone_of):
-    page = phone_of(Kitchen().manager).open("/")
-    assert "Welcome to Test Kitchen" in text(page)
-    assert "Import your files" in text(page)
+def test_an_empty_restaurant_tells_everyone_what_comes_first(db, phone_of):
+    kitchen = Kitchen()
+    assert "To your first order" in text(phone_of(kitchen.manager).open("/"))
+    assert "Ask a manager to load" in text(phone_of(kitchen.staff).open("/"))
 
 
 def test_an_order_is_followed_from_approval_to_a_late_delivery(kitchen, phone):
