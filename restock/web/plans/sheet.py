@@ -49,6 +49,8 @@ class Block:
     state: str
     tone: str
     fee_if_it_waits: Decimal
+    unreliable: Supplier | None
+    """The supplier as the plan knew it, if the quantities allow for its short deliveries."""
 
 
 class Sheet:
@@ -145,7 +147,13 @@ class Sheet:
             state=state,
             tone=tone,
             fee_if_it_waits=fee_if_it_waits(due) if can_wait else Decimal(0),
+            unreliable=self._unreliable(due) if firm and not placed else None,
         )
+
+    def _unreliable(self, due: PlanDelivery) -> Supplier | None:
+        snapshot = self.workings.snapshot
+        known = (seller for seller in snapshot.suppliers if seller.id == str(due.supplier_id) and seller.short_lines)
+        return next(known, None) if snapshot.policy.objective == "economic" else None
 
     def _state(self, due: PlanDelivery, *, firm: bool) -> tuple[str, str]:
         if order := due.order:
