@@ -13,11 +13,9 @@ from engine.snapshot import Snapshot
 FIRST_MONDAY = date(2024, 1, 1)
 MORNING, CUTOFF = time(9), time(10)
 WINDOW_DAYS = 10
-# Days of rent and wages that orders leave in the bank.
+# About a day's rent and wages, which orders leave in the bank.
 RESERVE = 1500
 MOST_LOTS = 3
-SHORTER = 0
-EXTRA = 1.0
 
 
 def orders(observation: Observation, memory: Memory, days: list[Day]) -> list[Action]:
@@ -69,6 +67,7 @@ def _market(observation: Observation, memory: Memory) -> dict[str, Any]:
                 "delivery_days": [name[:3].lower() for name in supplier["delivery_days"]],
                 "lead_days": supplier["lead_time_days"],
                 "cutoff": CUTOFF,
+                "fills": [percent / 100 for percent in memory.fills.get(supplier["name"], [])],
             }
             for supplier in catalogue
         ],
@@ -90,10 +89,7 @@ def _market(observation: Observation, memory: Memory) -> dict[str, Any]:
 def _stock(observation: Observation) -> dict[str, Any]:
     today = observation["day"]
     return {
-        "ingredients": [
-            {"id": name, "unit": "kg", "shelf_life_days": life - SHORTER * (life > 3)}
-            for name, life in lore.SHELF_LIFE.items()
-        ],
+        "ingredients": [{"id": name, "unit": "kg", "shelf_life_days": life} for name, life in lore.SHELF_LIFE.items()],
         "lots": [
             {
                 "ingredient": held["ingredient"],
@@ -121,9 +117,7 @@ def _demand(observation: Observation, memory: Memory, days: list[Day]) -> dict[s
     dishes = sorted({dish for day in days for dish in day.choice.menu})
     width, ordinary = len(days[0].choice.menu), memory.ordinary_guests
     prices, recipes = menu.prices(observation), menu.recipes(observation)
-    factors = {past.day: past.factor for past in memory.served} | {
-        day.day: EXTRA * day.covers / ordinary for day in days
-    }
+    factors = {past.day: past.factor for past in memory.served} | {day.day: day.covers / ordinary for day in days}
     guess = {} if memory.served else {"expected_daily": round(ordinary / width)}
     return {
         "dishes": [{"id": dish, "price": prices[dish], "recipe": recipes[dish], **guess} for dish in dishes],

@@ -6,11 +6,12 @@ from collections import Counter
 from agents.players.moves import Observation
 from agents.players.restock import lore
 from agents.players.restock.memory import Expected, Memory, Served
-from agents.players.restock.menu import portions_in_stock
+from agents.players.restock.menu import portions_at_close
 
 # The share of a surprise that is believed: of an ordinary one, and of one too large to be chance.
-GAIN, SHOCK_GAIN = 0.25, 0.7
-SHOCK_DEVIATIONS = 2.2
+GAIN, SHOCK_GAIN = 0.15, 0.7
+SHOCK_DEVIATIONS = 2.6
+# Guests come in parties, so their number varies this many times as much as a Poisson count.
 PARTY_NOISE = 1.9
 BUZZ_RANGE = (0.2, 4.0)
 REMEMBERED_LINES = 12
@@ -31,7 +32,7 @@ def learn(memory: Memory, observation: Observation) -> None:
 def _from_sales(memory: Memory, expected: Expected, observation: Observation) -> None:
     summary, room = observation["service_summary"], memory.room(expected.day)
     covers = summary["total_covers"]
-    left = portions_in_stock(observation, spoiled_too=True)
+    left = portions_at_close(observation)
     ran_out = summary["walkout_band"] != "None" and all(left[dish] < 1 for dish in observation["active_menu"])
     memory.served.append(Served(expected.day, covers, expected.factor, ran_out))
     memory.regulars = expected.regulars_after

@@ -17,15 +17,15 @@ from agents.players.restock.lore import Floats
 from agents.players.restock.memory import Memory
 
 STAFF = (3, 5, 6, 7, 8)
+# What marketing adds to arrivals.
 LIFTS = (0.0, 0.15, 0.25, 0.3)
 REGULARS = np.linspace(10, 310, 16)
 # In a kitchen that can fall behind.
 GUESTS_A_COOK, MOST_STAFF = 30, 15
 GUESTS_LOST_BY_A_DISH_LESS = 0.05
+# The share of today's buzz, as a logarithm, that is still there a day later.
 BUZZ_LASTS = 0.92
 USUAL_HAPPY_RUN = 2
-SATISFACTION_SPREAD = 0.125
-BASE = 0.7965
 
 
 class Choice(NamedTuple):
@@ -58,12 +58,18 @@ class Outcomes:
     profit: Floats
     delight: Floats
     """The chance that the day wins regulars."""
-    if_delighted: Floats
-    otherwise: Floats
+    kept: Floats
+    """The regulars that the day's walkouts leave."""
+    won: Floats
+
+    @property
+    def regulars_after(self) -> Floats:
+        return self.kept + self.delight * self.won
 
     def worth(self, later: Floats) -> Floats:
-        won, kept = (np.interp(regulars, REGULARS, later) for regulars in (self.if_delighted, self.otherwise))
-        return np.asarray(self.profit + self.delight * won + (1 - self.delight) * kept)
+        """`later` is what the remaining days earn with each number of `REGULARS`."""
+        grown, flat = (np.interp(regulars, REGULARS, later) for regulars in (self.kept + self.won, self.kept))
+        return np.asarray(self.profit + self.delight * grown + (1 - self.delight) * flat)
 
 
 class Restaurant:
@@ -75,10 +81,13 @@ class Restaurant:
         self._staff, self._lift, self._happy = np.array([choice[1:] for choice in self._choices], float).T
         missing = np.array([len(lore.COOK_MINUTES) - len(choice.menu) for choice in self._choices])
         self._appeal = 1 - GUESTS_LOST_BY_A_DISH_LESS * missing * memory.kitchen_limits
-        self._stocked = self._plates({dish: 1 for dish in lore.COOK_MINUTES})
+        self._stocked = self._plates(dict.fromkeys(lore.COOK_MINUTES, 1))
         fair_share = self._pull(self._today) * lore.following(memory.regulars) / len(self._menus[0])
         held = menu.portions_in_stock(observation)
         self._as_held = self._plates({dish: min(1, count / float(fair_share)) for dish, count in held.items()})
+        empty = np.array([sum(not held[dish] for dish in choice.menu) for choice in self._choices])
+        # Listing a dish that cannot be made would push guests to dearer ones, and the player does not do that.
+        self._barred_today = (empty > empty.min()) | (self._happy > 0) & (memory.happy_run >= lore.LONGEST_HAPPY_RUN)
 
     def best_days(self) -> list[Day]:
         """From today to the end of the game."""
@@ -90,9 +99,7 @@ class Restaurant:
         for day in days:
             outcomes = self._outcomes(day, np.array([[regulars]]))
             best = 0, int(outcomes.worth(after[day]).argmax())
-            regulars = float(
-                outcomes.otherwise[best] + (outcomes.delight * (outcomes.if_delighted - outcomes.otherwise))[best]
-            )
+            regulars = float(outcomes.regulars_after[best])
             guests, covers = float(outcomes.guests[best]), float(outcomes.covers[best])
             marketing = round(float(self._marketing(day)[best[1]]), 2)
             path.append(
@@ -108,7 +115,7 @@ class Restaurant:
             shares = np.array([on_sale[dish] for dish in dishes]) + 1e-9
             shares /= shares.sum()
             price, cost, slow = shares @ [(prices[d], costs[d], lore.slowness(d, staff)) for d in dishes]
-            plates[dishes, staff] = price, cost, BASE - slow + lore.SPECIAL_BONUS * shares.max()
+            plates[dishes, staff] = price, cost, lore.USUAL_SATISFACTION - slow + lore.SPECIAL_BONUS * shares.max()
         return np.array([plates[choice[:2]] for choice in self._choices]).T
 
     def _pull(self, day: int) -> float:
@@ -139,8 +146,8 @@ class Restaurant:
         happy = self._happy * (lore.HAPPY_SHARE + lore.happy_lift(run))
         profit = covers * (price * (1 - lore.HAPPY_DISCOUNT * happy) - cost) - walkouts
         profit -= staff * self._observation["staff_cost_per_person"] + self._marketing(day)
-        profit[:, (self._happy > 0) & (run >= lore.LONGEST_HAPPY_RUN)] = -np.inf
-        mood = satisfaction + lore.HAPPY_BONUS * happy - 0.16 * away**1.4
-        delight = ndtr((mood - lore.DELIGHTED) * np.sqrt(covers) / SATISFACTION_SPREAD)
-        kept = regulars - np.minimum(0.15 * walkouts, 0.1 * regulars)
-        return Outcomes(guests, covers, staff, profit, delight, kept + 0.02 * (lore.LOCALS - regulars), kept)
+        profit[:, self._barred_today & today] = -np.inf
+        mood = satisfaction + lore.HAPPY_BONUS * happy - lore.impatience(away)
+        delight = ndtr((mood - lore.DELIGHTED) * np.sqrt(covers) / lore.SATISFACTION_SPREAD)
+        kept = regulars - lore.regulars_lost(regulars, walkouts)
+        return Outcomes(guests, covers, staff, profit, delight, kept, lore.regulars_won(regulars))

@@ -1,4 +1,4 @@
-"""What the player was told about the game. No observation shows any of it, and the contestants did not know it."""
+"""What the player knows of the game beyond its observations. The contestants did not know most of it."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,7 @@ COOK_MINUTES = {
     "Chicken Parmesan": 18,
 }
 FULL_STAFF = 8
+SMALLEST_MENU = 5
 
 # Guests on a neutral day with the opening regulars, at the highest prices.
 USUAL_GUESTS = 166
@@ -40,7 +41,8 @@ FORECAST_TRUST = (0.8, 0.6, 0.4)
 CROWDING = {190: 0.0, 275: 0.013, 370: 0.05, 460: 0.11, 550: 0.155, 735: 0.245, 920: 0.32, 1470: 0.47, 4000: 0.75}
 
 OPENING_REGULARS, LOCALS = 80.0, 400.0
-DELIGHTED = 0.8
+# A day wins regulars if its guests' mean satisfaction reaches the first figure.
+DELIGHTED, USUAL_SATISFACTION, SATISFACTION_SPREAD = 0.8, 0.799, 0.125
 HAPPY_SHARE, HAPPY_DISCOUNT, HAPPY_BONUS = 0.23, 0.15, 0.04
 LONGEST_HAPPY_RUN = 6
 SPECIAL_BONUS = 0.05
@@ -52,9 +54,22 @@ def following(regulars: Floats | float) -> Floats:
     return np.asarray(1 + (regulars - OPENING_REGULARS) / 130)
 
 
+def regulars_won(regulars: Floats) -> Floats:
+    return 0.02 * (LOCALS - regulars)
+
+
+def regulars_lost(regulars: Floats, walkouts: Floats) -> Floats:
+    return np.minimum(0.15 * walkouts, 0.1 * regulars)
+
+
 def turned_away(guests: Floats | float, room: float) -> Floats:
     """`room` is the share of the dining room's usual capacity that is in use."""
     return np.asarray(np.interp(guests / room, list(CROWDING), list(CROWDING.values())))
+
+
+def impatience(share_turned_away: Floats) -> Floats:
+    """The satisfaction that those who get a table lose on average by waiting for it."""
+    return 0.16 * share_turned_away**1.4
 
 
 def marketing_cost(lift: Floats, days_used: int) -> Floats:

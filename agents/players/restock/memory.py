@@ -6,7 +6,8 @@ from pydantic import BaseModel, ValidationError
 
 from agents.players.restock.lore import OPENING_REGULARS, USUAL_GUESTS
 
-CRAMPED_ROOM = (0.26, 0.6)
+# What is left of the dining room's capacity while tables are missing. The original game took them away twice.
+CRAMPED_ROOM, CRAMPED_ROOM_AS_DOCUMENTED = 0.26, 0.6
 
 
 class Served(NamedTuple):
@@ -35,7 +36,7 @@ class Memory(BaseModel, allow_inf_nan=False):
     cramped_until: int = 0
     """The last day on which tables are expected to be missing."""
     kitchen_limits: bool = False
-    """The kitchen has been seen to fall behind, so this is a game in which staff and choice matter."""
+    """The kitchen has been seen to fall behind, so the rest of the game's documentation is believed too."""
     expected: Expected | None = None
     served: list[Served] = []
     fills: dict[str, list[int]] = {}
@@ -48,7 +49,9 @@ class Memory(BaseModel, allow_inf_nan=False):
 
     def room(self, day: int) -> float:
         """The share of the dining room's usual capacity that will be in use."""
-        return CRAMPED_ROOM[self.kitchen_limits] if day <= self.cramped_until else 1.0
+        if day > self.cramped_until:
+            return 1.0
+        return CRAMPED_ROOM_AS_DOCUMENTED if self.kitchen_limits else CRAMPED_ROOM
 
     @classmethod
     def recall(cls, notes: str) -> Self:

@@ -8,7 +8,7 @@ Menu = tuple[str, ...]
 
 STAPLES = ("Grilled Salmon", "Chicken Parmesan", "Mushroom Tagliatelle", "Spaghetti Carbonara")
 # The quick fifth dish wins regulars, and the slow one earns more from them.
-SHORT_MENUS = ((*STAPLES, "Pizza Pepperoni"), (*STAPLES, "Mushroom Risotto"))
+SHORT_MENUS = ((*STAPLES, "Chicken Caesar Salad"), (*STAPLES, "Mushroom Risotto"))
 QUICK = (*STAPLES, "Pizza Pepperoni", "Pizza Margherita", "Chicken Caesar Salad")
 WIDE_MENUS = (QUICK, (*QUICK, "Mushroom Risotto"))
 HIGHEST_PRICE = 1.2
@@ -33,15 +33,24 @@ def food_costs(observation: Observation) -> dict[str, float]:
     }
 
 
-def portions_in_stock(observation: Observation, *, spoiled_too: bool = False) -> dict[str, float]:
-    """Of each dish by itself: today's, with today's deliveries, or else what was left at last night's close."""
+def portions_in_stock(observation: Observation) -> dict[str, int]:
+    """What could be made today of each dish by itself, with today's deliveries."""
     kilos = {
-        held["ingredient"]: sum(b["quantity_kg"] for b in held["batches"] if spoiled_too or b["expires_in_days"] > 0)
+        held["ingredient"]: sum(batch["quantity_kg"] for batch in held["batches"] if batch["expires_in_days"] > 0)
         for held in observation["inventory"]
     }
     for due in observation["pending_orders"]:
-        if due["delivery_day"] <= observation["day"] and not spoiled_too:
+        if due["delivery_day"] <= observation["day"]:
             kilos[due["ingredient"]] += due["quantity_kg"]
+    return _portions(observation, kilos)
+
+
+def portions_at_close(observation: Observation) -> dict[str, int]:
+    """What could still have been made of each dish last night."""
+    return _portions(observation, {held["ingredient"]: held["total_kg"] for held in observation["inventory"]})
+
+
+def _portions(observation: Observation, kilos: dict[str, float]) -> dict[str, int]:
     return {
         dish: math.floor(min(kilos[name] / kg for name, kg in recipe.items()))
         for dish, recipe in recipes(observation).items()

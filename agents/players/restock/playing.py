@@ -1,7 +1,7 @@
 """One turn: remember, learn, choose the levers, buy, and write the notes."""
 
 from agents.players.moves import Action, Observation, action
-from agents.players.restock import buying, menu
+from agents.players.restock import buying, lore, menu
 from agents.players.restock.learning import learn
 from agents.players.restock.levers import Day, Restaurant
 from agents.players.restock.memory import Expected, Memory
@@ -17,15 +17,17 @@ def strategy(observation: Observation, day: int) -> list[Action]:
 
 
 def _front_of_house(observation: Observation, today: Day) -> list[Action]:
-    dishes, prices = today.choice.menu, menu.prices(observation)
+    prices, held = menu.prices(observation), menu.portions_in_stock(observation)
+    dishes = sorted(today.choice.menu, key=lambda dish: -held[dish])
+    dishes = dishes[: max(sum(held[dish] > 0 for dish in dishes), lore.SMALLEST_MENU)]
     actions = [
         action("set_price", dish=dish["name"], price=prices[dish["name"]])
         for dish in observation["menu_book"]
         if dish["current_price"] != prices[dish["name"]]
     ]
     actions += [
-        action("set_menu", dishes=list(dishes)),
-        action("offer_daily_special", dish=max(dishes, key=menu.portions_in_stock(observation).__getitem__)),
+        action("set_menu", dishes=dishes),
+        action("offer_daily_special", dish=dishes[0]),
         action("set_staff_level", level=today.staff),
         action("set_marketing_spend", amount=today.marketing),
     ]
