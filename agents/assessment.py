@@ -9,6 +9,7 @@ from agents.gateway import Gateway
 from agents.triggers import Trigger
 from engine.answer import Outcome
 from engine.explanation import explain
+from engine.holding import held_lines
 from engine.materiality import weigh
 from engine.materiality.contract import Materiality
 from engine.planner import plan
@@ -32,7 +33,20 @@ def assess(case: Case, gateway: Gateway | None = None) -> Result:
             )
         if _only_a_sent_order_changed(case, materiality):
             return _rescue(case, materiality)
-    return coordinate(case, materiality, reasoners_for(gateway), gateway)
+    return _in_full(case, materiality, gateway)
+
+
+def _in_full(case: Case, materiality: Materiality | None, gateway: Gateway | None) -> Result:
+    snapshot = case.snapshot
+    moved = {finding.ingredient for finding in materiality.findings if finding.material} if materiality else set()
+    held = held_lines(snapshot, moved=moved)
+    holding = case.model_copy(update={"snapshot": snapshot.model_copy(update={"fixed": (*snapshot.fixed, *held)})})
+    result = coordinate(holding if held else case, materiality, reasoners_for(gateway), gateway)
+    if not (held and result.candidate):
+        return result
+    # Held lines were not set by hand, and the card must not say that they were.
+    candidate = result.candidate.model_copy(update={"explanation": explain(snapshot, result.candidate.orders)})
+    return result.model_copy(update={"candidate": candidate})
 
 
 def _only_a_sent_order_changed(case: Case, materiality: Materiality) -> bool:

@@ -95,9 +95,8 @@ class LineEdit(models.Model):
 
     def __str__(self) -> str:
         item, day = self.offer.ingredient, short_day(self.arrives)
-        if not self.packs:
-            return f"No {item} on {day}"
-        return f"{self.packs} × {amount(self.offer.pack_size, item.unit)} {item} from {self.offer.supplier} on {day}"
+        line = f"× {amount(self.offer.pack_size, item.unit)} {item} from {self.offer.supplier} on {day}"
+        return f"{self.packs} {line}" if self.packs else f"Drop {self.planned_packs} {line}"
 
 
 class SalesMonth(AppendOnly):

@@ -100,4 +100,5 @@ def _mark_as_placed(branch: Branch, order: PurchaseOrder) -> None:
     same_delivery = commitments(branch).filter(order__supplier=order.supplier_id, due=order.arrives)
     order.adds_to = next((line.order for line in same_delivery), None)
     order.save(update_fields=["adds_to"])
-    branch.line_edits.filter(arrives=order.arrives, offer__in=order.lines.values("offer")).update(order=order)
+    edits = branch.line_edits.filter(arrives=order.arrives, offer__supplier=order.supplier_id)
+    edits.filter(offer__ingredient__in=order.lines.values("ingredient")).update(order=order)

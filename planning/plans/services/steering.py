@@ -1,5 +1,7 @@
 """Asking for a plan, and telling the planner what it must respect. Each of these leads to a validated version."""
 
+from django.db.models import Q
+
 from agents.triggers import Trigger
 from planning.branches.access import Right
 from planning.branches.edits import validate
@@ -20,14 +22,18 @@ def request_plan(*, actor: User, branch: Branch) -> None:
 
 
 def edit_line(*, actor: User, line: PlanLine, packs: int) -> LineEdit:
-    """Fix a line's packs for every later plan. 0 drops it."""
+    """Fix a line's packs for every later plan. 0 drops it.
+
+    An edit is all of its ingredient that may come that day, so the day's other lines of it are fixed as they are.
+    """
     delivery, offer = line.delivery, line.offer
     branch = delivery.version.branch
     assert offer
     with acting(actor, branch, Right.MANAGE):
         if newest_version(branch) != delivery.version:
             raise ConflictError("A newer version has replaced this one. Look at what changed, then edit it.")
-        if delivery not in unsent_deliveries(delivery.version):
+        unsent = unsent_deliveries(delivery.version)
+        if delivery not in unsent:
             raise ConflictError(f"The order to {delivery} has been sent. Amend it on the order's page.")
         if packs and packs < offer.min_packs:
             raise RefusedError(f"{offer.supplier} sells at least {offer.min_packs} packs of {offer.ingredient}.")
@@ -39,14 +45,21 @@ def edit_line(*, actor: User, line: PlanLine, packs: int) -> LineEdit:
         edit.packs, edit.order = packs, None
         validate(edit)
         edit.save()
+        that_day = (other for due in unsent if due.arrives == delivery.arrives for other in due.lines.all())
+        for other in (other for other in that_day if other.ingredient_id == line.ingredient_id):
+            as_planned = {"packs": int(other.packs), "planned_packs": int(other.packs)}
+            branch.line_edits.get_or_create(offer=other.offer, arrives=delivery.arrives, defaults=as_planned)
         _steer(branch, actor, "line.edit", f"{actor} set: {edit}")
         return edit
 
 
 def undo_edit(*, actor: User, edit: LineEdit) -> None:
+    """Frees its ingredient for that day. An edit that stayed would go on barring the undone line."""
     branch = edit.branch
     with acting(actor, branch, Right.MANAGE):
-        if branch.line_edits.filter(pk=edit.pk).delete()[0]:
+        if branch.line_edits.filter(pk=edit.pk).exists():
+            together = branch.line_edits.filter(offer__ingredient=edit.offer.ingredient_id, arrives=edit.arrives)
+            together.filter(Q(pk=edit.pk) | Q(order=None)).delete()
             _steer(branch, actor, "line.release", f"{actor} undid: {edit}")
 
 
