@@ -14,13 +14,15 @@ from planning.ledger.demand import HISTORY, demand_snapshot, expected_portions
 from planning.ledger.models import Kind
 from planning.ledger.stock import Stock, stock_of
 from planning.ledger.trade import Trade
-from planning.orders.models import NEVER_PLACED
+from planning.orders.models import NEVER_PLACED, UNSENT, Origin
 from planning.orders.reliability import recent_fills
 from planning.orders.selectors import commitments
 from planning.plans.models import LineEdit, Policy
 from planning.plans.selectors import approved_beside_the_plan, newest_version, policy_of, unsent_lines
 
 MODIFIER_PERIOD = 56 * DAY
+# Changing an approved order means approving again, perhaps near a cut-off, so it must save this many times as much.
+APPROVAL_WEIGHT = 3
 FINEST = Decimal("1e-9")
 
 
@@ -46,7 +48,7 @@ def freeze(branch: Branch) -> frozen.Snapshot:
         "pins": {str(pin.ingredient_id): str(pin.supplier_id) for pin in branch.pins.filter(ingredient__active=True)},
         "fixed": _fixed(branch, start),
         "current_plan": unsent_lines(version) if version else (),
-        "policy": _policy(policy),
+        "policy": _policy(policy, approved=branch.orders.filter(origin=Origin.PLAN, status__in=UNSENT).exists()),
     }
     return frozen.Snapshot.model_validate({**dict(demand), **parts})
 
@@ -200,7 +202,9 @@ def _storage(branch: Branch) -> list[frozen.StorageLimit]:
 
 
 def _fixed(branch: Branch, start: date) -> list[frozen.FixedLine]:
-    edits = branch.line_edits.filter(arrives__gte=start, offer__ingredient__active=True).select_related("order")
+    edits = branch.line_edits.filter(arrives__gte=start, offer__ingredient__active=True).select_related(
+        "order", "offer"
+    )
     return [
         frozen.FixedLine(offer=str(edit.offer_id), packs=packs, arrives=edit.arrives)
         for edit in edits.order_by("pk")
@@ -212,16 +216,18 @@ def _still_to_buy(edit: LineEdit) -> int | None:
     """Once an edited line is sent, a cut goes on barring a top-up, for as long as the order comes as it was sent."""
     if edit.order is None or edit.order.status in NEVER_PLACED:
         return edit.packs
-    intact = edit.order.lines.filter(offer=edit.offer_id, packs_to_come=edit.packs, due=edit.arrives).exists()
+    sent = edit.order.lines.filter(ingredient=edit.offer.ingredient_id)
+    intact = all((line.packs_to_come, line.due) == (line.packs, edit.arrives) for line in sent)
     return 0 if intact and edit.packs < edit.planned_packs else None
 
 
-def _policy(policy: Policy) -> frozen.Policy:
+def _policy(policy: Policy, *, approved: bool) -> frozen.Policy:
+    keep_percent = policy.keep_percent * (APPROVAL_WEIGHT if approved and policy.objective == "economic" else 1)
     return frozen.Policy.model_validate(
         {
             "objective": policy.objective,
             "time_limit_s": policy.time_limit_s,
-            "keep_within": Decimal(policy.keep_percent) / 100,
+            "keep_within": min(Decimal(keep_percent) / 100, Decimal(1)),
             "budget": policy.budget,
         }
     )

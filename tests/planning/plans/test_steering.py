@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from planning.branches.errors import ConflictError, NotAllowedError, RefusedError
+from planning.orders.services.receiving import Arrival
 from planning.plans.models import PlanLine
 from planning.plans.selectors import confirmation_of
 from planning.plans.services.steering import edit_line, pin_supplier, set_policy, undo_edit, unpin_supplier
@@ -84,3 +87,64 @@ def test_each_run_keeps_the_policy_that_it_used(kitchen):
     kitchen.assess()
     assert [run.policy.budget for run in kitchen.branch.assessments.order_by("id")] == [None, 10]
     assert kitchen.lines() == [(kitchen.kilo, 5, MON)]
+
+
+def test_dropping_the_odd_kilos_keeps_the_crates_and_undoing_it_frees_both(kitchen):
+    crate = kitchen.offer(kitchen.grocer, kitchen.veg, 4, 6, max_packs=2)
+    kitchen.assess()
+    assert kitchen.lines() == [(kitchen.kilo, 2, MON), (crate, 2, MON)]
+    odd = PlanLine.objects.get(delivery__version=kitchen.version, offer=kitchen.kilo)
+
+    dropped = edit_line(actor=kitchen.manager, line=odd, packs=0)
+    kitchen.assess()
+    assert kitchen.lines() == [(crate, 2, MON)]
+
+    undo_edit(actor=kitchen.manager, edit=dropped)
+    assert not kitchen.branch.line_edits.exists()
+
+
+def test_dropping_a_line_leaves_the_rest_of_its_delivery_alone_until_that_moves(kitchen):
+    tofu = kitchen.ingredient("Tofu", shelf_life_days=1)
+    tub = kitchen.offer(kitchen.grocer, tofu, 1, 4)
+    kitchen.recipe(kitchen.stir_fry, {kitchen.veg: 0.2, tofu: 0.1})
+    kitchen.count({tofu: 0})
+    kitchen.assess()
+    vegetables = PlanLine.objects.get(delivery__version=kitchen.version, offer=kitchen.kilo)
+
+    edit_line(actor=kitchen.manager, line=vegetables, packs=0)
+    kitchen.assess()
+    kitchen.plan()
+    assert kitchen.lines() == [(tub, 5, MON)]
+    [delivery] = confirmation_of(kitchen.version).candidate.explanation.deliveries
+    assert not delivery.lines[0].fixed
+    kitchen.approve()
+
+    kitchen.count({tofu: 5})
+    kitchen.assess()
+    assert kitchen.lines() == []
+
+
+def test_dropped_odd_kilos_stay_dropped_until_the_crates_come_short(kitchen):
+    kitchen.offer(kitchen.grocer, kitchen.veg, 4, 6, max_packs=2)
+    kitchen.assess()
+    odd = PlanLine.objects.get(delivery__version=kitchen.version, offer=kitchen.kilo)
+    edit_line(actor=kitchen.manager, line=odd, packs=0)
+    kitchen.assess()
+    order = kitchen.send(*kitchen.approve())
+    version = kitchen.version
+    assert kitchen.plan() == version
+
+    both = Arrival.as_ordered(order.lines.get())
+    kitchen.receive(order, [replace(both, goods=replace(both.goods, packs=both.goods.packs / 2))])
+    kitchen.assess()
+    assert sum(offer.pack_size * packs for offer, packs, _ in kitchen.lines()) == 6
+
+
+def test_an_approved_order_is_not_withdrawn_for_a_saving_that_would_change_an_unapproved_one(kitchen):
+    kitchen.approve()
+    kitchen.offer(kitchen.grocer, kitchen.veg, 5, "9.60")
+    kitchen.assess()
+    assert kitchen.lines() == [(kitchen.kilo, 10, MON)]
+    kitchen.offer(kitchen.grocer, kitchen.veg, 10, 18)
+    kitchen.assess()
+    assert kitchen.branch.orders.get().status == "withdrawn"
