@@ -25,11 +25,18 @@ SECTIONS = {
         _list("Buying rules", "catalogue_buyingrule", "list", "Par levels, for what no recipe uses"),
         _list("Storage areas", "catalogue_storagearea", "stock", "Shelf order and capacity"),
     ],
+    "Front of house": [
+        _list("Customer orders", "house_customerorder", "receipt", "The till's tickets"),
+        _list("Refunds", "house_refund", "undo", "Recorded here, and paid at the till"),
+        _list("Staff", "house_staffmember", "people", "Who is on the rota", Right.MANAGE),
+        _list("Shifts", "house_shift", "clock", "Who works when"),
+    ],
     "Look up": [
         _list("Facts", "ledger_fact", "book", "Every count, sale and delivery. Take a wrong one back"),
         _list("Assessments", "plans_assessment", "refresh", "Each check of the plan"),
         _list("Plan versions", "plans_planversion", "plan", "As they were published"),
         _list("Decisions", "plans_decision", "check", "Who approved or rejected what"),
+        _list("Proposals", "proposals_proposal", "bell", "Every costed change, and what became of it"),
         _list("Orders", "orders_purchaseorder", "send", "As they were placed"),
         _list("Receipts", "orders_receipt", "file", "Deliveries and their invoices"),
         _list("Audit trail", "branches_auditentry", "history", "Who did what, and when"),
@@ -37,6 +44,7 @@ SECTIONS = {
     "Settings": [
         _list("Branch", "branches_branch", "branch", "Hours and address, or open another", Right.OWN),
         _list("People", "branches_membership", "people", "Logins, roles and passwords", Right.OWN),
+        _list("House rules", "house_houserules", "lock", "Two approvers, and how proposals are costed", Right.OWN),
         _list("Policy", "plans_policy", "settings", "How plans are made"),
     ],
 }

@@ -9,6 +9,8 @@ from engine.explanation.contract import StockDay
 from planning.branches.models import DAY, Branch
 from planning.catalogue.models import Dish
 from planning.catalogue.recipes import RecipeBook
+from planning.imports.models import TillName
+from planning.imports.till.queue import waiting_names
 from planning.ledger.lots import Lot
 from planning.ledger.stock import Stock, stock_of
 from planning.orders.models import UNSENT, Credit, PurchaseOrder, Status
@@ -42,6 +44,12 @@ class Agenda:
         self.pulse = pulse(branch)
         self.situation = Situation(branch)
         self.plan = self.situation.plan
+
+    @cached_property
+    def unmatched(self) -> list[TillName]:
+        """The till's names of the last week that match nothing on the menu."""
+        week = self.branch.till_days.filter(day__gte=self.today - timedelta(days=7))
+        return [waiting.name for waiting in waiting_names(self.branch, week)]
 
     @property
     def is_empty(self) -> bool:

@@ -1,8 +1,10 @@
 import json
+from datetime import timedelta
 
 import pytest
 
 from planning.orders.models import Status
+from tests.importing import load
 from tests.kitchen import MON, TUE, WED, Kitchen, StirFry
 from tests.restock.web.plans.phone import text
 
@@ -95,3 +97,8 @@ def test_what_is_past_its_date_is_binned_and_the_rest_used_first(kitchen, phone)
 
     assert "Past its date" not in text(page)
     assert kitchen.stock(kitchen.veg).quantity == 3
+
+
+def test_sales_that_match_no_dish_are_pointed_out(kitchen, phone):
+    load(kitchen, "sales", f"date,item,quantity\n{MON - timedelta(days=1)},Mystery bowl,4\n")
+    assert "Match the till's names to the menu: Mystery bowl." in text(phone.open("/"))
