@@ -6,6 +6,7 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property
 
+from agents.triggers import Trigger
 from engine.difference import compare
 from engine.snapshot import Order
 from planning.branches.models import Change
@@ -75,8 +76,11 @@ class Differences:
 
     @property
     def findings(self) -> list[str]:
+        """A manager's edit is its own reason: that the old plan now breaks it explains nothing."""
         result = self.after.assessment.result
-        return [f.message for f in result.materiality.findings if f.material] if result and result.materiality else []
+        found = result.materiality.findings if result and result.materiality else ()
+        edited = any(cause.trigger == Trigger.MANAGER_EDIT for cause in self.causes)
+        return [finding.message for finding in found if finding.material and not (edited and finding.kind == "rules")]
 
     def _sent_meanwhile(self) -> set[tuple[int, date]]:
         """Those left the plan by becoming commitments, which is no change of mind."""

@@ -34,6 +34,11 @@ class Row:
     """None once the line has been sent and the figures worked out again."""
     stock_look: str
 
+    @property
+    def is_reserve(self) -> bool:
+        """All of it is beyond the expected need, so that need is no reason for it."""
+        return bool(self.why and self.why.basis != "par" and self.why.spare >= roughly(self.why.quantity))
+
 
 @dataclass(frozen=True)
 class Block:

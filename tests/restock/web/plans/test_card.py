@@ -335,3 +335,25 @@ def test_a_gap_that_the_outlook_leaves_by_choice_is_no_alarm_until_it_must_be_de
     kitchen.set_clock(MON, "15:30")
     kitchen.plan()
     assert "Covering it would cost more than it earns" in text(phone.open())
+
+
+def test_an_edit_is_not_explained_by_the_old_plan_breaking_it(kitchen, phone):
+    kitchen.policy(objective="economic")
+    kitchen.plan()
+    phone.post(line_url(kitchen, "packs/"), packs=0)
+    kitchen.assess()
+    card = text(phone.open())
+    assert "Drop 10 × 1 kg Vegetables from Grocer on Mon 2 Mar" in card
+    assert "as the manager set it" not in card
+
+
+def test_a_line_that_is_all_safety_stock_is_not_put_down_to_the_expected_need(db, phone_of):
+    kitchen = Kitchen(objective="economic", days=1)
+    veg = kitchen.ingredient("Vegetables")
+    dish = kitchen.dish("Stir-fry", {veg: 0.2})
+    kitchen.offer(kitchen.supplier("Grocer"), veg, 1, 2)
+    for back in range(1, 21):
+        kitchen.sell(MON - timedelta(days=back), {dish: 30 + 40 * (back % 2)})
+    kitchen.count({veg: 13})
+    kitchen.plan()
+    assert "usable, which is enough unless it is busy" in text(phone_of(kitchen.manager).open())
