@@ -33,16 +33,22 @@ TABS = [
     Entry("Orders", "orders", "orders"),
     Entry("Stock", "stock", "stock"),
 ]
-MORE = [
-    Entry("Forecast", "forecast", "chart", "What will sell, and promotions, events and bookings"),
-    Entry("Menu", "menu", "dish", "Recipes, preps, portion costs and how each item is bought"),
-    Entry("Reports", "reports", "money", "Usage, waste, food cost, prices, purchases and stock value"),
-    Entry("Proposals", "proposals", "bell", "Changes that wait for a decision, and standing approvals"),
-    Entry("Agents", "console", "key", "Connect your own AI agent, and try its tools"),
-    Entry("Backtest", "backtest", "history", "Replay your own sales against par levels"),
-    Entry("Import", "imports", "upload", "Load sales, counts and the catalogue from files", Right.MANAGE),
-    Entry("Records", "admin:index", "book", "Counts, sales, the catalogue and the audit trail"),
-]
+MORE = {
+    "Kitchen": [
+        Entry("Menu", "menu", "dish", "Recipes, costs and what you buy"),
+        Entry("Forecast", "forecast", "chart", "What will sell, and bookings"),
+        Entry("Proposals", "proposals", "bell", "Changes that wait for a decision"),
+    ],
+    "Looking back": [
+        Entry("Reports", "reports", "money", "Usage, waste, food cost and prices"),
+        Entry("Backtest", "backtest", "history", "Your sales, against par levels"),
+    ],
+    "Office": [
+        Entry("Records", "admin:index", "book", "Suppliers, settings and the audit trail"),
+        Entry("Import", "imports", "upload", "Load sales and lists from files", Right.MANAGE),
+        Entry("Agents", "console", "key", "Connect your own AI agent"),
+    ],
+}
 
 
 @dataclass
@@ -55,8 +61,12 @@ class Menu:
         return self._open(TABS)
 
     @cached_property
+    def groups(self) -> dict[str, list[Entry]]:
+        return {heading: offered for heading, entries in MORE.items() if (offered := self._open(entries))}
+
+    @cached_property
     def more(self) -> list[Entry]:
-        return self._open(MORE)
+        return [entry for entries in self.groups.values() for entry in entries]
 
     @cached_property
     def current(self) -> Entry | None:

@@ -90,9 +90,10 @@ def test_the_menu_offers_only_pages_that_exist_and_that_the_role_covers(monkeypa
         Entry("Owners only", "more", "lock", right=Right.OWN),
         Entry("Unmounted", "nowhere", "x"),
     ]
-    monkeypatch.setattr(navigation, "MORE", entries)
+    monkeypatch.setattr(navigation, "MORE", {"Yours": entries, "Empty": entries[1:]})
     menu = Menu("/password/help/", {Right.READ})
     assert menu.more == [menu.current] == entries[:1]
+    assert list(menu.groups) == ["Yours"]
 
 
 def test_an_unknown_figure_is_never_shown_as_zero():
