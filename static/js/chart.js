@@ -6,7 +6,7 @@
 // look: counted, estimated, committed or proposed, as quantities are written; "limit" for a threshold; "band" for a
 // range, whose data are [low, high] pairs. type: "line" (the default) or "bar". Any other key of a series is a
 // Chart.js dataset option, such as "stepped" or "fill". A null leaves a gap. "sideways": true lays bars on their side,
-// so that every label has room.
+// so that every label has room. Money has a "sign", which goes before the figure, in place of a "unit".
 
 const LOOKS = {
   counted: { colour: "--counted", pointStyle: "circle", pointRadius: 3 },
@@ -20,7 +20,6 @@ const LOOKS = {
 const darkness = matchMedia("(prefers-color-scheme: dark)");
 const token = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
 const numeric = (value) => (Array.isArray(value) ? value.map(Number) : value === null ? null : Number(value));
-const written = (value) => [value].flat().map((n) => n.toLocaleString("en", { maximumFractionDigits: 3 })).join(" to ");
 
 function dataset({ look = "counted", data, ...options }) {
   const { colour, solid, ...style } = LOOKS[look];
@@ -39,7 +38,9 @@ function dataset({ look = "counted", data, ...options }) {
   };
 }
 
-function configuration({ labels, series, unit = "", sideways = false }) {
+function configuration({ labels, series, unit = "", sign = "", sideways = false }) {
+  const figure = (n) => `${n < 0 ? "−" : ""}${sign}${Math.abs(n).toLocaleString("en", { maximumFractionDigits: 3 })}`;
+  const written = (value) => `${[value].flat().map(figure).join(" to ")}${unit === "%" ? unit : ` ${unit}`}`;
   Chart.defaults.font.family = token("--text-face");
   Chart.defaults.color = token("--muted");
   return {
@@ -55,14 +56,14 @@ function configuration({ labels, series, unit = "", sideways = false }) {
           beginAtZero: true,
           border: { display: false },
           grid: { color: token("--line") },
-          ticks: { maxTicksLimit: 5, callback: (value) => `${written(value)} ${unit}` },
+          ticks: { maxTicksLimit: 5, callback: written },
         },
       },
       plugins: {
         legend: { display: series.length > 1, position: "bottom", labels: { usePointStyle: true, boxHeight: 8 } },
         tooltip: {
           filter: ({ raw }) => raw !== null,
-          callbacks: { label: ({ dataset, raw }) => `${dataset.label}: ${written(raw)} ${unit}` },
+          callbacks: { label: ({ dataset, raw }) => `${dataset.label}: ${written(raw)}` },
         },
       },
     },

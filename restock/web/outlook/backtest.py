@@ -16,11 +16,11 @@ from planning.backtests.summary import SIMULATION, money_rows
 from planning.plans.archive import load_without_sales
 from restock.web.forms import form_page, posted, refusals_on
 from restock.web.request import BranchRequest
+from restock.web.tags import money_sign
 
-MEASURES: dict[str, Callable[[Books], Decimal | int]] = {
+COSTS: dict[str, Callable[[Books], Decimal]] = {
     "Avoidable cost": lambda day: day.avoidable,
     "Thrown away": lambda day: day.waste,
-    "Dishes sold out": lambda day: day.sell_outs,
     "Delivery fees": lambda day: day.fees,
     "Spent with suppliers": lambda day: day.spent,
 }
@@ -48,11 +48,15 @@ def page(request: BranchRequest) -> HttpResponse:
     context: dict[str, object] = {"run": run, "simulation": SIMULATION}
     if run and (result := run.result):
         items = {item.id: item for item in load_without_sales(run.snapshot).ingredients}
+        sign = money_sign(request.branch.currency)
+        charts = {title: _chart(result, cost, sign) for title, cost in COSTS.items()}
+        if result.restock.totals.sell_outs or result.par.totals.sell_outs:
+            charts["Dishes sold out"] = _chart(result, lambda day: day.sell_outs)
         context |= {
             "result": result,
             "difference": abs(result.saving),
             "rows": money_rows(result),
-            "charts": {title: _chart(result, measure) for title, measure in MEASURES.items()},
+            "charts": charts,
             "pars": [(items[name], round(level, 2), name in result.tuned) for name, level in result.pars.items()],
             "left_out": [items[name].label for name in result.left_out],
         }
@@ -65,10 +69,11 @@ def progress(request: BranchRequest) -> HttpResponse:
     return render(request, "outlook/progress.html", {"run": run}) if run else HttpResponseClientRefresh()
 
 
-def _chart(result: Backtest, measure: Callable[[Books], Decimal | int]) -> dict[str, object]:
+def _chart(result: Backtest, measure: Callable[[Books], Decimal | int], sign: str = "") -> dict[str, object]:
     buyers = (("ReStock", "proposed", result.restock), ("Par levels", "committed", result.par))
     return {
         "labels": [f"{day.day.day} {day.day:%b}" for day in result.par.days],
+        "sign": sign,
         "series": [
             {"label": label, "look": look, "pointRadius": 0, "data": list(accumulate(map(measure, replay.days)))}
             for label, look, replay in buyers

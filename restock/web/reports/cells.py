@@ -6,6 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from engine.wording import figure
 from planning.branches.wording import money, short_day
 from planning.reports.table import Cell, Kind
+from restock.web.tags import money_sign
 
 PLACES = {"money": "0.01", "price": "0.0001", "percent": "0.1", "quantity": "0.001"}
 # A spreadsheet runs a cell that starts with one of these as a formula.
@@ -23,7 +24,7 @@ def shown(cell: Cell, kind: Kind, currency: str) -> str:
         case Decimal() as number, "quantity":
             return figure(number)
         case Decimal() as number, "price" if number < 1:
-            return f"{figure(number)} {currency}"
+            return f"{money_sign(currency)}{figure(number)}"
         case Decimal() as number, _:
             return money(number, currency)
     return str(cell)

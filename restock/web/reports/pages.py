@@ -18,6 +18,7 @@ from planning.reports.table import Bars, Period, Report
 from restock.web.forms import Day
 from restock.web.reports.cells import filed, shown
 from restock.web.request import BranchRequest
+from restock.web.tags import money_sign
 
 USUAL_DAYS = 28
 MOST_DAYS = 1100
@@ -108,7 +109,7 @@ def _chart(bars: Bars, currency: str) -> dict[str, object]:
     ]
     return {
         "labels": bars.labels,
-        "unit": "%" if bars.kind == "percent" else currency,
+        **({"unit": "%"} if bars.kind == "percent" else {"sign": money_sign(currency)}),
         "series": series,
         "sideways": not bars.weekly,
     }
