@@ -32,6 +32,7 @@ TARGET_SECONDS = 1.0
 # What the server may hold beyond its idle self, however many calls wait: its two small pools, and the watcher.
 SPARE_THREADS, SPARE_CONNECTIONS = 10, 2
 PAGES, VISITS = ("/", "/plan/", "/stock/"), 10
+AT_ONCE = 20
 PASSWORD = "a benchmark's password"
 
 
@@ -53,6 +54,7 @@ def fill(calls: int) -> tuple[str, list[dict[str, object]]]:
     from planning.branches.tokens import create_token
     from planning.catalogue.models import Dish
     from planning.demo.restaurant import open_demo
+    from planning.house.services.rules import set_rules
     from planning.house.services.tickets import Ticket, TicketLine, record_tickets
     from planning.plans.worker import assess_branch
     from planning.proposals.services.proposing import MOST_OPEN
@@ -69,6 +71,7 @@ def fill(calls: int) -> tuple[str, list[dict[str, object]]]:
         )
     arguments: list[dict[str, object]] = []
     for branch in branches:
+        set_rules(actor=owner, branch=branch, minutes_to_decide=30)
         lines = [TicketLine(Dish.objects.earliest("pk"), Decimal(1))]
         tickets = [Ticket(str(number), branch.now(), lines) for number in range(MOST_OPEN)]
         record_tickets(actor=owner, branch=branch, tickets=tickets)
@@ -104,7 +107,10 @@ def until_waiting(calls: int) -> None:
 
     from planning.proposals.models import Proposal
 
+    deadline = time.monotonic() + 60
     while Proposal.objects.count() < calls:
+        if time.monotonic() > deadline:
+            raise RuntimeError("The calls made no cards in a minute.")
         time.sleep(0.5)
     connection.close()
 
@@ -142,8 +148,10 @@ async def run(address: str, pid: int, secret: str, arguments: list[dict[str, obj
     ):
         await client.list_tools()
         idle = await asyncio.to_thread(measure, address, pid)
-        calls = [group.create_task(call(client, asked)) for asked in arguments]
-        await asyncio.to_thread(until_waiting, len(calls))
+        calls: list[asyncio.Task[tuple[int, float]]] = []
+        for first in range(0, len(arguments), AT_ONCE):
+            calls += [group.create_task(call(client, asked)) for asked in arguments[first : first + AT_ONCE]]
+            await asyncio.to_thread(until_waiting, len(calls))
         busy = await asyncio.to_thread(measure, address, pid)
         began = await asyncio.to_thread(decide_all)
         delays = sorted(heard - began[pk] for pk, heard in await asyncio.gather(*calls))

@@ -40,6 +40,8 @@ INSTRUCTIONS = (
 )
 LARGEST_REQUEST = 64 * 1024
 READING_THREADS, COSTING_THREADS = 4, 2
+# Seconds. It leaves time to cost a card and still answer within the longest wait.
+LONGEST_QUEUE = 25
 
 
 class McpServer:
@@ -110,8 +112,12 @@ class McpServer:
     async def _answer(self, access: AccessToken, name: str, arguments: dict[str, Any]) -> BaseModel:
         began, tool = anyio.current_time(), registry.TOOLS.get(name)
         threads = self._costing if tool and tool.effect is Effect.PROPOSES else self._reading
-        # A cancellation waits for the thread, so a card that was made meanwhile is withdrawn below.
-        reply = await _in_thread(threads, _call, access.token, name, arguments)
+        try:
+            # Only queueing can be cut short. A thread that has begun ends first, so no card is left without its call.
+            with anyio.fail_after(LONGEST_QUEUE):
+                reply = await _in_thread(threads, _call, access.token, name, arguments)
+        except TimeoutError:
+            raise RefusedError("Nothing was done: too many calls are ahead of this one. Make fewer at once.") from None
         if not isinstance(reply, Answer) or reply.status is not Status.PENDING:
             return reply
         pk, asked = reply.proposal_id, Waiting(wait_seconds=arguments.get("wait_seconds")).wait_seconds

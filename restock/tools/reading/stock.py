@@ -52,7 +52,7 @@ def holdings(branch: Branch) -> list[Held]:
 
 
 def _held(stock: StockReading, cover: Cover, today: date) -> Held:
-    days = cover.days(str(stock.ingredient_id))
+    days = None if stock.quantity is None else cover.days(str(stock.ingredient_id))
     runs_out = None if days is None else days < cover.snapshot.days
     signs: dict[Alert, bool] = {
         "needs_count": stock.quantity is None or stock.quantity < 0,

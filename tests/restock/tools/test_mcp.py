@@ -12,7 +12,7 @@ from planning.proposals.outcomes import outcomes
 from planning.proposals.parties import By
 from planning.proposals.services.deciding import decide
 from restock.asgi import application
-from restock.tools import mcp_server, watcher
+from restock.tools import mcp_server, proposing, watcher
 from tests.kitchen import MON, Kitchen, StirFry
 from tests.outside_agent import connected, next_card, token_for
 from tests.servers import PATIENCE_SECONDS, Installation, wait_until
@@ -95,21 +95,39 @@ def test_cancelling_the_call_withdraws_the_card(kitchen, url, mode):
         wait_until(lambda: statuses(kitchen) == ["withdrawn"], "the withdrawal")
 
 
-def test_a_call_cancelled_while_it_is_costed_leaves_no_card(kitchen, agent, monkeypatch):
-    costing, gone, real = threading.Event(), threading.Event(), mcp_server._call
+@pytest.fixture
+def slow_costing(monkeypatch):
+    """Proposals are held in their threads, and listed in `held`, until the event is set."""
+    go_on, real = threading.Event(), proposing.propose
+    go_on.held = []
 
-    def slowly(*arguments):
-        costing.set()
-        gone.wait(PATIENCE_SECONDS)
-        return real(*arguments)
+    def slowly(**arguments):
+        go_on.held.append(arguments)
+        go_on.wait(PATIENCE_SECONDS)
+        return real(**arguments)
 
-    monkeypatch.setattr(mcp_server, "_call", slowly)
+    monkeypatch.setattr(proposing, "propose", slowly)
+    return go_on
+
+
+def test_a_call_cancelled_while_it_is_costed_leaves_no_card(kitchen, agent, slow_costing):
     call = raise_the_price(kitchen, agent)
-    costing.wait(PATIENCE_SECONDS)
+    wait_until(lambda: slow_costing.held, "the costing")
     call.cancel()
     agent.tools()
-    gone.set()
+    slow_costing.set()
     wait_until(lambda: statuses(kitchen) == ["withdrawn"], "the withdrawal")
+
+
+def test_a_call_that_queues_too_long_is_told_so_while_reads_go_on(kitchen, agent, slow_costing, monkeypatch):
+    monkeypatch.setattr(mcp_server, "LONGEST_QUEUE", 1)
+    ahead = [raise_the_price(kitchen, agent, wait_seconds=0) for _ in range(mcp_server.COSTING_THREADS)]
+    wait_until(lambda: len(slow_costing.held) == len(ahead), "the costings")
+    assert agent.call("list_menu")["total"] == 1
+    assert "too many calls are ahead" in raise_the_price(kitchen, agent).result()["error"]
+    slow_costing.set()
+    assert {call.result()["status"] for call in ahead} == {"pending"}
+    assert statuses(kitchen) == ["pending"]
 
 
 @BOTH_PROTOCOLS
