@@ -1,5 +1,6 @@
 """Django's settings. docs/running.md lists the variables that they are read from."""
 
+import logging
 from datetime import timedelta
 from pathlib import Path
 
@@ -182,6 +183,7 @@ DEFAULT_FROM_EMAIL = environment.mail_sender()
 LOG_FORMAT = environment.choice("RESTOCK_LOG_FORMAT", "text", "json")
 _LEVEL = environment.choice("RESTOCK_LOG_LEVEL", "warning", "info", "error").upper()
 _SECRETS = [SECRET_KEY, *environment.secret_values()]
+logging.captureWarnings(LOG_FORMAT == "json")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

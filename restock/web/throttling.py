@@ -13,7 +13,7 @@ from planning.branches.models import User
 LONGEST_USERNAME = 255
 
 
-class ThrottledBackend(AxesStandaloneBackend, ModelBackend):  # type: ignore[misc]
+class ThrottledBackend(AxesStandaloneBackend, ModelBackend):
     """One backend and not axes' usual two, so that `login` needs no telling which to use."""
 
     def authenticate(self, request: HttpRequest | None, *args: Any, **credentials: Any) -> Any:
