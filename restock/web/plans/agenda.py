@@ -17,6 +17,7 @@ from planning.orders.models import UNSENT, Credit, PurchaseOrder, Status
 from planning.orders.selectors import commitments, open_credits, orders_of
 from planning.plans.models import PlanDelivery
 from planning.plans.notices import Notice, notices_of
+from planning.plans.review_models import Review
 from planning.plans.schedule import Cutoff, next_cutoffs
 from planning.plans.situation import Situation
 from restock.web.plans.pulse import pulse
@@ -59,6 +60,16 @@ class Agenda:
     @cached_property
     def notices(self) -> list[Notice]:
         return notices_of(self.situation)
+
+    @cached_property
+    def escalated(self) -> Review | None:
+        """The review that the escalation's notice leads to, so that Today says it once."""
+        found = self.situation.escalation
+        return self.branch.reviews.open().filter(evidence=found.run).first() if found else None
+
+    @cached_property
+    def reviews(self) -> list[Review]:
+        return [review for review in self.branch.reviews.open() if review != self.escalated]
 
     @cached_property
     def cutoffs(self) -> list[Cutoff]:

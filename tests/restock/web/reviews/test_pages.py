@@ -54,6 +54,14 @@ def test_an_item_shows_on_today_until_a_manager_resolves_it(kitchen, phone):
     assert "Resolved by manager" in text(phone.open("/plan/reviews/"))
 
 
+def test_today_says_once_why_no_plan_could_be_made(kitchen, phone):
+    kitchen.edit(kitchen.kilo, available=False)
+    kitchen.assess()
+    today = text(phone.open("/"))
+    assert "No plan could be made" in today
+    assert today.count(kitchen.branch.reviews.get().message) == 1
+
+
 def test_today_says_when_an_item_has_closed_by_itself(kitchen, phone):
     for available in (False, True):
         kitchen.edit(kitchen.kilo, available=available)
