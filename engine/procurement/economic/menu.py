@@ -67,7 +67,7 @@ class Menu:
     portions: Floats
     """(dish, day, path)"""
     sold: Flags
-    """False for an ingredient that is in no supplier's list. A kitchen gets it somehow, so it rules no dish out."""
+    """False for an ingredient that nobody sells, or that is set by hand. It comes somehow, so it rules no dish out."""
 
     @classmethod
     def of(cls, problem: Problem, larder: Larder, paths: int) -> Self:
@@ -88,7 +88,8 @@ class Menu:
         portions = problem.forecast.paths(paths, np.random.default_rng(SEED))
         if (portions == portions[:1]).all() and not any(seller.short_lines for seller in problem.snapshot.suppliers):
             portions = portions[:1]
-        sold = np.array([name in prices for name in items])
+        by_hand = {name for name, _ in problem.fixed}
+        sold = np.array([name in prices and name not in by_hand for name in items])
         return cls(larder, tuple(recipes), np.ascontiguousarray(portions.transpose(2, 1, 0)), sold)
 
     def supplied(self, demand: Demand, short: Floats) -> Floats:

@@ -281,3 +281,12 @@ def test_a_line_that_a_recount_makes_needless_is_dropped(day):
         current_plan=[line(20, day), line(30, name="butcher/beef")],
     )
     assert bought(plan(snapshot)) == [("butcher/beef", 30, MON)]
+
+
+def test_a_dropped_ingredient_does_not_cut_the_rest_of_its_dish():
+    dish = {"id": "veg dish", "price": 12, "recipe": {"veg": 1, "tofu": 1}}
+    fresh = [ingredient(life=1), ingredient("tofu", life=1)]
+    dropped = [{"offer": "market/veg", "packs": 0, "arrives": MON}]
+    answer = plan(kitchen(dishes=[dish], ingredients=fresh, offers=[offer(), offer(of="tofu")], fixed=dropped))
+    assert bought(answer) == [("market/tofu", 10, MON)]
+    assert [short.ingredient for short in answer.shortfalls] == ["veg"]
