@@ -35,6 +35,8 @@ class Gap:
     days: list[date]
     quantity: Decimal
     dishes: list[Dish]
+    by_hand: bool
+    """A manager's edit bars a delivery that could have covered it."""
 
 
 class Workings:
@@ -80,8 +82,14 @@ class Workings:
             shorts = list(group)
             dishes = [self.dishes[dish] for dish in dict.fromkeys(dish for short in shorts for dish in short.dishes)]
             quantity = roughly(sum((short.quantity for short in shorts), Decimal(0)))
-            gaps.append(Gap(self.ingredients[ingredient], cause, [short.day for short in shorts], quantity, dishes))
+            days = [short.day for short in shorts]
+            by_hand = cause == "limit" and self._is_edited(ingredient, by=days[-1])
+            gaps.append(Gap(self.ingredients[ingredient], cause, days, quantity, dishes, by_hand))
         return sorted(gaps, key=lambda gap: gap.days[0])
+
+    def _is_edited(self, ingredient: str, *, by: date) -> bool:
+        offers = {offer.id for offer in self.snapshot.offers if offer.ingredient == ingredient}
+        return any(edit.offer in offers and edit.arrives <= by for edit in self.snapshot.fixed)
 
     def _can_wait(self, short: Shortfall) -> bool:
         """The outlook is a sketch. A gap that it leaves by choice, or by a sliver, is for a later run to fill."""

@@ -357,3 +357,12 @@ def test_a_line_that_is_all_safety_stock_is_not_put_down_to_the_expected_need(db
     kitchen.count({veg: 13})
     kitchen.plan()
     assert "usable, which is enough unless it is busy" in text(phone_of(kitchen.manager).open())
+
+
+def test_a_gap_left_by_a_dropped_line_says_so_and_offers_to_record_a_purchase(kitchen, phone):
+    kitchen.policy(objective="economic")
+    kitchen.plan()
+    phone.post(line_url(kitchen, "packs/"), packs=0)
+    kitchen.assess()
+    assert '<a href="/orders/arrange/">record that purchase</a>' in phone.open().text
+    assert "Vegetables was cut by hand" in text(phone.open("/"))
