@@ -1,10 +1,14 @@
 """Sending an approved order, once it is certain that the plan still wants it."""
 
+from collections import defaultdict
+from datetime import date
+
 from engine.explanation import explain
 from planning.branches.access import Right
 from planning.branches.errors import ConflictError
 from planning.branches.models import Branch, User
 from planning.branches.wording import short_day, some_of
+from planning.catalogue.models import Ingredient
 from planning.orders.models import UNSENT, Method, Origin, PurchaseOrder, Status
 from planning.orders.selectors import commitments
 from planning.orders.services.amending import holding
@@ -45,13 +49,13 @@ def _passed_cutoff(branch: Branch, order: PurchaseOrder) -> str | None:
     if not order.order_by or order.order_by >= branch.now():
         return None
     stock = explain(freeze(branch), ()).stock
-    gaps = [
-        f"{line.ingredient} on {short_day(first)}"
-        for line in order.lines.all()
-        if (first := next((day.day for day in stock.get(str(line.ingredient_id), ()) if day.short), None))
-    ]
+    short: dict[date, list[Ingredient]] = defaultdict(list)
+    for ingredient in dict.fromkeys(line.ingredient for line in order.lines.all()):
+        if first := next((day.day for day in stock.get(str(ingredient.pk), ()) if day.short), None):
+            short[first].append(ingredient)
+    gaps = "; ".join(f"{some_of(short[day])} on {short_day(day)}" for day in sorted(short))
     cutoff = branch.local(order.order_by)
-    consequence = f"Without it you run short of {some_of(gaps)}." if gaps else "Nothing runs short without it."
+    consequence = f"Without it you run short of {gaps}." if gaps else "Nothing runs short without it."
     return (
         f"Nothing was sent: {order.supplier}'s cut-off passed at {cutoff:%H:%M} on {short_day(cutoff)}. "
         f"{consequence} A new plan is on its way."

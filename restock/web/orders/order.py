@@ -94,6 +94,7 @@ def _page(request: BranchRequest, order: PurchaseOrder, refusal: str = "", statu
         "attempt": attempt,
         "is_open": is_open,
         "is_unsent": order.status in UNSENT,
+        "missed_cutoff": order.order_by and order.order_by < branch.now(),
         "fee_if_it_waits": order.status in UNSENT and order.arrives > branch.now().date() and fee_if_it_waits(order),
         "is_late": is_open and any(line.packs_to_come and line.due < branch.today() for line in order.lines.all()),
         "in_flight": attempt and branch.now() < attempt.at + IN_FLIGHT,

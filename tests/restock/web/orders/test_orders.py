@@ -80,6 +80,8 @@ def test_a_passed_cut_off_is_shown_on_the_order(kitchen, manager, order):
     page = send(manager, "phone")
     assert page.status_code == 409
     assert "run short of Vegetables" in page.text
+    assert "Too late to send" in page.text
+    assert "I phoned it in" not in page.text
 
 
 def test_the_supplier_says_short_and_late_and_then_cancels(kitchen, manager, order):
