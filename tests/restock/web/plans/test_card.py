@@ -43,7 +43,7 @@ def test_each_line_explains_itself_and_the_button_shows_the_amount(kitchen, phon
 
     card = phone.open()
 
-    assert "Need 10 kg to Mon 2 Mar, 3 kg usable, 2 kg coming, so 5 × 1 kg" in text(card)
+    assert "Recipes need 10 kg to Mon 2 Mar, 3 kg usable, 2 kg coming, so 5 × 1 kg" in text(card)
     assert "New-purchase cash S$10.00" in text(card)
     assert "Approve S$10.00" in text(card)
     for look, figure in [("counted", "3 kg"), ("committed", "2 kg"), ("proposed", "5 kg")]:
@@ -315,10 +315,9 @@ def test_one_plan_mixes_recipes_par_levels_usage_and_preps_and_each_line_says_wh
     kitchen.plan()
     client.force_login(kitchen.manager)
     words = text(client.get("/plan/"))
-    assert "so 1 × 6 kg, which takes stock to 7 kg, past its maximum · by par level" in words
-    assert "so 2 × 5 kg · by recipes" in words
-    assert "Need 2 kg to Mon 2 Mar" in words
-    assert "· by usage" in words
+    assert "Par level calls for 5 kg, 1 kg usable, so 1 × 6 kg, which takes stock to 7 kg, past its maximum" in words
+    assert "so 2 × 5 kg" in words
+    assert "Usual use needs 2 kg to Mon 2 Mar" in words
     assert "2 batches" in words
 
 
