@@ -19,6 +19,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -31,7 +32,8 @@ from mcp.client.streamable_http import streamable_http_client
 TARGET_SECONDS = 1.0
 # What the server may hold beyond its idle self, however many calls wait: its two small pools, and the watcher.
 SPARE_THREADS, SPARE_CONNECTIONS = 10, 2
-PAGES, VISITS = ("/", "/plan/", "/stock/"), 10
+PAGES, VISITS = ("/", "/plan/", "/stock/"), 5
+# For each client. One HTTP pool of 200 connections costs this process more than they cost the server.
 AT_ONCE = 20
 PASSWORD = "a benchmark's password"
 
@@ -123,10 +125,18 @@ def decide_all() -> dict[int, float]:
 
     began, pauses = {}, random.Random(0)
     for proposal in Proposal.objects.select_related("branch", "user"):
-        time.sleep(pauses.uniform(0, 0.2))
+        time.sleep(pauses.uniform(0, 0.1))
         began[proposal.pk] = time.perf_counter()
         decide(proposal=proposal, by=By(proposal.user), approve=proposal.pk % 2 == 0, reason="Decided.")
     return began
+
+
+async def connect(stack: AsyncExitStack, address: str, secret: str) -> Client:
+    http = httpx2.AsyncClient(headers={"Authorization": f"Bearer {secret}"}, timeout=60, trust_env=False)
+    transport = streamable_http_client(f"{address}/mcp", http_client=await stack.enter_async_context(http))
+    client = await stack.enter_async_context(Client(transport))
+    await client.list_tools()
+    return client
 
 
 async def call(client: Client, arguments: dict[str, object]) -> tuple[int, float]:
@@ -140,17 +150,12 @@ async def call(client: Client, arguments: dict[str, object]) -> tuple[int, float
 
 
 async def run(address: str, pid: int, secret: str, arguments: list[dict[str, object]]) -> bool:
-    headers, limits = {"Authorization": f"Bearer {secret}"}, httpx2.Limits(max_connections=None)
-    async with (
-        httpx2.AsyncClient(headers=headers, limits=limits, timeout=60, trust_env=False) as http,
-        Client(streamable_http_client(f"{address}/mcp", http_client=http)) as client,
-        asyncio.TaskGroup() as group,
-    ):
-        await client.list_tools()
+    async with AsyncExitStack() as stack, asyncio.TaskGroup() as group:
+        clients = [await connect(stack, address, secret) for _ in range(0, len(arguments), AT_ONCE)]
         idle = await asyncio.to_thread(measure, address, pid)
         calls: list[asyncio.Task[tuple[int, float]]] = []
-        for first in range(0, len(arguments), AT_ONCE):
-            calls += [group.create_task(call(client, asked)) for asked in arguments[first : first + AT_ONCE]]
+        for client in clients:
+            calls += [group.create_task(call(client, asked)) for asked in arguments[len(calls) :][:AT_ONCE]]
             await asyncio.to_thread(until_waiting, len(calls))
         busy = await asyncio.to_thread(measure, address, pid)
         began = await asyncio.to_thread(decide_all)

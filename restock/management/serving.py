@@ -19,6 +19,8 @@ from restock.management.listening import LOOPBACK, listen
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 GRACE_SECONDS = 5
+# Longer than clients and proxies keep an idle connection, so none sends a request down one that is being closed.
+KEEP_ALIVE_SECONDS = 75
 
 
 class ServingCommand(BaseCommand):
@@ -57,6 +59,7 @@ class ServingCommand(BaseCommand):
                 log_config=None,
                 access_log=False,
                 server_header=False,
+                timeout_keep_alive=KEEP_ALIVE_SECONDS,
                 timeout_graceful_shutdown=GRACE_SECONDS,
             )
             config.load()

@@ -121,8 +121,10 @@ class McpServer:
         if not isinstance(reply, Answer) or reply.status is not Status.PENDING:
             return reply
         pk, asked = reply.proposal_id, Waiting(wait_seconds=arguments.get("wait_seconds")).wait_seconds
+        until = began + (LONGEST_WAIT if asked is None else asked)
         try:
-            await self._watcher.settled([pk], began + (LONGEST_WAIT if asked is None else asked) - anyio.current_time())
+            if not await self._watcher.settled([pk], until - anyio.current_time()):
+                return reply
             return await _in_thread(self._reading, _call, access.token, "wait_for_decision", {"proposal_id": pk})
         except (asyncio.CancelledError, NotAllowedError):
             # A retry of this call may be waiting on the same card.

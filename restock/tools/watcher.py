@@ -10,11 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from django.db import Error, connections
-from django.db.models import Q
+from django.db.models import F, Q, Value
+from django.utils import timezone
 
 from planning.branches.models import Token
-from planning.proposals.models import Proposal
-from planning.proposals.outcomes import outcomes
+from planning.proposals.models import Proposal, Status
 
 POLL_SECONDS = 0.2
 
@@ -69,11 +69,12 @@ class Watcher:
 
 
 def _settled(ids: set[int]) -> set[int]:
+    """It runs five times a second, so it is one query that builds no models."""
+    dead = Token.objects.filter(Q(revoked_at__isnull=False) | Q(user__is_active=False))
+    branch_now = Value(timezone.now()) + F("branch__clock_offset")
+    waiting = Proposal.objects.filter(pk__in=ids, status=Status.PENDING, expires_at__gt=branch_now)
     try:
-        pending = {pk for pk, outcome in outcomes(ids).items() if not outcome.is_final}
-        dead = Token.objects.filter(Q(revoked_at__isnull=False) | Q(user__is_active=False))
-        cut_off = Proposal.objects.filter(pk__in=pending, token_id__in=dead.values("pk")).values_list("pk", flat=True)
-        return ids - pending | set(cut_off)
+        return ids - set(waiting.exclude(token_id__in=dead.values("pk")).values_list("pk", flat=True))
     except Error as error:
         logger.warning("Waiting calls cannot be checked just now: %s", error)
         connections.close_all()

@@ -5,14 +5,14 @@ import httpx
 import pytest
 import uvicorn
 from django.db import OperationalError
+from django.db.backends.utils import CursorWrapper
 
 from planning.branches.models import Purpose
 from planning.branches.tokens import revoke_token
-from planning.proposals.outcomes import outcomes
 from planning.proposals.parties import By
 from planning.proposals.services.deciding import decide
 from restock.asgi import application
-from restock.tools import mcp_server, proposing, watcher
+from restock.tools import mcp_server, proposing
 from tests.kitchen import MON, Kitchen, StirFry
 from tests.outside_agent import connected, next_card, token_for
 from tests.servers import PATIENCE_SECONDS, Installation, wait_until
@@ -165,13 +165,14 @@ def test_revoking_the_token_ends_its_waiting_call_and_takes_the_card_away(kitche
 
 def test_an_unanswered_call_lapses_even_after_the_database_was_away(kitchen, agent, monkeypatch):
     outages = [OperationalError("the server closed the connection")]
+    execute = CursorWrapper.execute
 
-    def unreliable(ids):
-        if outages:
+    def unreliable(*arguments):
+        if outages and threading.current_thread().name.startswith("watcher"):
             raise outages.pop()
-        return outcomes(ids)
+        return execute(*arguments)
 
-    monkeypatch.setattr(watcher, "outcomes", unreliable)
+    monkeypatch.setattr(CursorWrapper, "execute", unreliable)
     call = raise_the_price(kitchen, agent)
     wait_until(lambda: not outages, "the outage")
     kitchen.set_clock(MON, "10:10")
