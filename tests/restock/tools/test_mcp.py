@@ -93,6 +93,8 @@ def test_cancelling_the_call_withdraws_the_card(kitchen, url, mode):
         calls_waiting(1)
         call.cancel()
         wait_until(lambda: statuses(kitchen) == ["withdrawn"], "the withdrawal")
+        # The SDK's client fails if it is closed while the cancelled call's answer is still on its way.
+        assert agent.call("list_proposals")["items"][0]["status"] == "withdrawn"
 
 
 @pytest.fixture
