@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
-from scipy.special import expit, softmax
+from scipy.special import expit
 
 from engine.forecast.arrays import Days, Floats
 from engine.forecast.smoothing import (
@@ -22,13 +22,6 @@ PRIOR_SHOCK = 0.04
 # The rival model for times of change sees only this many days, and lets the level move this much more.
 RESTLESS_DAYS = 90
 RESTLESS_DRIFT = 16
-# The level may also have jumped on one of the last open days: the daily chance, and the deviation of the logarithm.
-JUMP_CHANCE, JUMP_SIZE = 0.01, 0.4
-JUMP_DAYS = 14
-# One odd day is never a jump.
-JUMP_PROOF = 2
-# Many jumps are spells, such as a school holiday. This is the chance that one goes on for another day.
-JUMP_LASTS = 0.88
 
 
 @dataclass(frozen=True)
@@ -122,31 +115,8 @@ def _fit(days: Days, observed: Floats, noise: Floats, ahead: Days, drift: float)
     targets = np.column_stack([observed - centre, kernel[ahead - days[:, None]]])
     solved = solve_triangular(root, targets, lower=True, check_finite=False)
     innovations, gains = solved[:, 0], solved[:, 1:]
-    jump, doubt = _jump(root, innovations, gains, ahead - days[-1])
     return _Fit(
-        ahead=centre + innovations @ gains + jump,
-        covariance=kernel[np.abs(ahead[:, None] - ahead)] - gains.T @ gains + doubt,
+        ahead=centre + innovations @ gains,
+        covariance=kernel[np.abs(ahead[:, None] - ahead)] - gains.T @ gains,
         one_step=observed - innovations * np.diag(root),
     )
-
-
-def _jump(root: Floats, innovations: Floats, gains: Floats, lead: Days) -> tuple[Floats, Floats]:
-    """What a recent step in the level adds to the forecast and to its covariance.
-
-    Each day on which it could have come is one more regressor, weighted by its posterior probability.
-    """
-    count = min(JUMP_DAYS, len(root) - 7)
-    if count < JUMP_PROOF:
-        return np.zeros(1), np.zeros(1)
-    steps = np.tri(count)[:, : count - JUMP_PROOF + 1]
-    steps = solve_triangular(root[-count:, -count:], steps, lower=True, check_finite=False)
-    precision = (steps**2).sum(axis=0) + JUMP_SIZE**-2
-    size = innovations[-count:] @ steps / precision
-    log_odds = np.log(JUMP_CHANCE / JUMP_SIZE) + (size**2 * precision - np.log(precision)) / 2
-    chance = softmax(np.append(log_odds, 0))[:-1]
-    # The process has already followed part of the step.
-    unseen = 1 - steps.T @ gains[-count:]
-    lasts = JUMP_LASTS**lead
-    mean = (chance * size) @ unseen * lasts
-    squares = (unseen.T * chance * (size**2 + 1 / precision)) @ unseen * np.minimum.outer(lasts, lasts)
-    return mean, squares - np.outer(mean, mean)

@@ -132,13 +132,6 @@ def test_a_standing_order_gets_a_narrow_band():
     assert 88 < low.min() <= high.max() < 112  # Poisson counts would span 84 to 117
 
 
-@pytest.mark.parametrize("factor", [0.5, 2])
-def test_a_sudden_change_is_more_than_half_believed_after_three_days(factor):
-    sales = trading(laksa=60, satay=30) | trading(3, seed=1, laksa=60 * factor, satay=30 * factor)
-    monday = means(sales)[0].sum() / (90 * WEEK[0])
-    assert 0.55 < np.log(monday) / np.log(factor) < 1.1
-
-
 def test_one_freak_day_is_not_a_change_of_level():
     sales = trading(laksa=60, satay=30) | trading(1, seed=1, laksa=150, satay=75)
     assert means(sales).mean(axis=0) == pytest.approx([60, 30], rel=0.15)
