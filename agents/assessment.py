@@ -38,8 +38,11 @@ def assess(case: Case, gateway: Gateway | None = None) -> Result:
 
 def _in_full(case: Case, materiality: Materiality | None, gateway: Gateway | None) -> Result:
     snapshot = case.snapshot
-    moved = {finding.ingredient for finding in materiality.findings if finding.material} if materiality else set()
-    held = held_lines(snapshot, moved=moved)
+    # The clock alone brings new days into view, and must not cost a manager an approval just before its cut-off.
+    news = [found for found in (materiality.findings if materiality else ()) if found.material and found.kind != "time"]
+    general = {found.supplier for found in news if found.ingredient is None}
+    approved = [(supplier, day) for supplier, day in case.approved if not general & {supplier, None}]
+    held = held_lines(snapshot, moved={found.ingredient for found in news}, approved=approved)
     holding = case.model_copy(update={"snapshot": snapshot.model_copy(update={"fixed": (*snapshot.fixed, *held)})})
     result = coordinate(holding if held else case, materiality, reasoners_for(gateway), gateway)
     if not (held and result.candidate):

@@ -1,5 +1,6 @@
 """What an assessment is given, and what it may conclude. A contradictory result cannot be constructed."""
 
+from datetime import date
 from enum import StrEnum
 from typing import Self
 
@@ -26,6 +27,8 @@ class Case(Frozen):
     """Of every change since the version was last found to stand."""
     fell_short: frozenset[Id] = frozenset()
     """The ingredients of sent orders that were short, late or cancelled since then."""
+    approved: frozenset[tuple[Id, date]] = frozenset()
+    """The deliveries that are approved and not yet sent, by supplier and day."""
 
 
 class Route(StrEnum):

@@ -113,7 +113,7 @@ class Coordinator:
     def _review(self, concerns: str) -> ReviewRequest | None:
         """A reasoner can ask for a review, and cannot wave away the engine's concerns."""
         if concerns:
-            return ReviewRequest(by=Specialist.PROCUREMENT, message=f"The plan needs a second look. {concerns}")
+            return ReviewRequest(by=Specialist.PROCUREMENT, message=concerns)
         for visit in self._visits:
             if visit.next_step is Step.REQUEST_HUMAN_APPROVAL:
                 message = f"{visit.specialist.label} asks you to look the plan over, though it passed every check."

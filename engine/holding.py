@@ -1,23 +1,27 @@
-"""A manager who edits one line of a delivery has accepted the rest of it."""
+"""A manager who approves a delivery, or edits one line of it, has accepted the rest of it."""
 
 from collections.abc import Collection
+from datetime import date
 
 from engine.snapshot import FixedLine, Order, Snapshot
 from engine.validation import validate
 
 
-def held_lines(snapshot: Snapshot, *, moved: Collection[str | None]) -> tuple[FixedLine, ...]:
-    """The lines to fix beside the edits: the others of each firm delivery that has one, but for `moved` ingredients.
+def held_lines(
+    snapshot: Snapshot, *, moved: Collection[str | None], approved: Collection[tuple[str, date]] = ()
+) -> tuple[FixedLine, ...]:
+    """The lines to fix beside the edits: those of each firm delivery that is edited or approved, but for `moved` ones.
 
+    `approved` names deliveries by supplier and day, and `moved` names ingredients.
     There are none if the edited plan could not be ordered as it is, since the search must then be free to mend it.
     Under `cash` the search already changes the fewest lines.
     """
     offers = {offer.id: offer for offer in snapshot.offers}
     edits = [edit for edit in snapshot.fixed if edit.offer in offers]
-    if snapshot.policy.objective == "cash" or not edits:
+    if snapshot.policy.objective == "cash" or not (edits or approved):
         return ()
     edited = {(offers[edit.offer].ingredient, edit.arrives) for edit in edits}
-    deliveries = {(offers[edit.offer].supplier, edit.arrives) for edit in edits}
+    deliveries = {(offers[edit.offer].supplier, edit.arrives) for edit in edits} | set(approved)
     others = [
         line
         for line in snapshot.current_plan

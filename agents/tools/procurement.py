@@ -78,6 +78,6 @@ def _concerns(bench: Bench, candidate: Candidate) -> str:
     sentences = []
     if unsold := dict.fromkeys(bench.labels[gap.ingredient] for gap in candidate.shortfalls if gap.cause == "no_offer"):
         sentences.append(f"It leaves the kitchen short of {listed(unsold)}, which no approved supplier has available.")
-    if fees := [delivery.emergency_fee for delivery in candidate.explanation.deliveries if delivery.emergency_fee]:
-        sentences.append(f"It pays {money(sum(fees[1:], fees[0]))} in emergency fees for delivery today.")
+    if any(delivery.emergency_fee for delivery in candidate.explanation.deliveries):
+        sentences.append("It pays an emergency fee for delivery today.")
     return " ".join(sentences)

@@ -14,15 +14,13 @@ from planning.ledger.demand import HISTORY, demand_snapshot, expected_portions
 from planning.ledger.models import Kind
 from planning.ledger.stock import Stock, stock_of
 from planning.ledger.trade import Trade
-from planning.orders.models import NEVER_PLACED, UNSENT, Origin
+from planning.orders.models import NEVER_PLACED
 from planning.orders.reliability import recent_fills
 from planning.orders.selectors import commitments
 from planning.plans.models import LineEdit, Policy
 from planning.plans.selectors import approved_beside_the_plan, newest_version, policy_of, unsent_lines
 
 MODIFIER_PERIOD = 56 * DAY
-# Changing an approved order means approving again, perhaps near a cut-off, so it must save this many times as much.
-APPROVAL_WEIGHT = 3
 FINEST = Decimal("1e-9")
 
 
@@ -48,7 +46,7 @@ def freeze(branch: Branch) -> frozen.Snapshot:
         "pins": {str(pin.ingredient_id): str(pin.supplier_id) for pin in branch.pins.filter(ingredient__active=True)},
         "fixed": _fixed(branch, start),
         "current_plan": unsent_lines(version) if version else (),
-        "policy": _policy(policy, approved=branch.orders.filter(origin=Origin.PLAN, status__in=UNSENT).exists()),
+        "policy": _policy(policy),
     }
     return frozen.Snapshot.model_validate({**dict(demand), **parts})
 
@@ -221,13 +219,12 @@ def _still_to_buy(edit: LineEdit) -> int | None:
     return 0 if intact and edit.packs < edit.planned_packs else None
 
 
-def _policy(policy: Policy, *, approved: bool) -> frozen.Policy:
-    keep_percent = policy.keep_percent * (APPROVAL_WEIGHT if approved and policy.objective == "economic" else 1)
+def _policy(policy: Policy) -> frozen.Policy:
     return frozen.Policy.model_validate(
         {
             "objective": policy.objective,
             "time_limit_s": policy.time_limit_s,
-            "keep_within": min(Decimal(keep_percent) / 100, Decimal(1)),
+            "keep_within": Decimal(policy.keep_percent) / 100,
             "budget": policy.budget,
         }
     )

@@ -15,7 +15,7 @@ from planning.plans.freezing import freeze
 from planning.plans.models import Assessment
 from planning.plans.publishing import publish
 from planning.plans.reasoning import gateway_for
-from planning.plans.selectors import changes_since, confirmation_of, newest_version
+from planning.plans.selectors import changes_since, confirmation_of, newest_version, unsent_deliveries
 from planning.plans.standing import assumed_by
 
 logger = logging.getLogger(__name__)
@@ -56,6 +56,7 @@ def _freeze_case(branch: Branch, run: Assessment) -> Case:
     confirmation = confirmation_of(version) if version else None
     # An escalation settles its changes without confirming the version, so those still count against it.
     changes = [*run.changes.all(), *(changes_since(confirmation) if confirmation else ())]
+    unsent = unsent_deliveries(version) if version else []
     return Case(
         run=run.pk,
         revision=run.revision,
@@ -64,6 +65,7 @@ def _freeze_case(branch: Branch, run: Assessment) -> Case:
         thresholds=run.policy.thresholds,
         triggers=frozenset(Trigger(change.trigger) for change in changes),
         fell_short=frozenset(str(ingredient_id) for change in changes for ingredient_id in change.ingredient_ids),
+        approved=frozenset((str(due.supplier_id), due.arrives) for due in unsent if due.order),
     )
 
 

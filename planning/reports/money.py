@@ -61,7 +61,7 @@ def food_cost(branch: Branch, period: Period) -> Report:
             Headline("Purchases over takings", percent(total(bought.values()), total(takings.values())), "percent"),
         ],
         bars=Bars(
-            "By the week that starts on",
+            "Week by week",
             [short_day(week) for week in period.weeks],
             {
                 "By the recipes": [percent(cost[week], costed[week]) for week in period.weeks],

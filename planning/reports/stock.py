@@ -134,7 +134,7 @@ def waste(branch: Branch, period: Period) -> Report:
         ],
         headlines=[Headline("Thrown away", whole)],
         bars=Bars(
-            "By the week that starts on",
+            "Week by week",
             [short_day(week) for week in by_week],
             {"Waste": list(by_week.values())},
             weekly=True,

@@ -52,7 +52,7 @@ def _charts(game: Game) -> dict[str, object]:
 
     def chart(unit: str, *series: dict[str, object]) -> object:
         labels = [f"{weekday(day)[:3]} {day}" for day in range(1, len(days) + 1)]
-        return {"labels": labels, "unit": unit, "series": series}
+        return {"labels": labels, "sign" if unit == "€" else "unit": unit, "series": series}
 
     bars = {"type": "bar", "stack": "guests", "pointStyle": "rect"}
     charts = {

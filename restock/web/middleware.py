@@ -8,6 +8,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers, patch_vary_headers
@@ -51,6 +52,8 @@ class BranchMiddleware(Middleware):
         wanted = _branch_on_screen(request) or str(request.session.get(BRANCH_KEY))
         request.branch = next((branch for branch in request.branches if str(branch.pk) == wanted), request.branches[0])
         request.rights = rights_of(request.user, request.branch)
+        # HTMX sends the token from its cookie, so a page with no form of its own must still set that.
+        get_token(request)
         with timezone.override(request.branch.zone):
             response = self.get_response(request)
         # The back button must not bring back a plan that has been replaced, or a fragment in place of a page.

@@ -130,7 +130,7 @@ class TestHumanReview:
     def test_an_emergency_fee_is_published_with_a_request_beside_it(self):
         result = investigate(case_of(LOW_COUNT))
         assert (result.outcome, result.trail.visits[-1].next_step) == ("REVISE_PLAN", "REQUEST_HUMAN_APPROVAL")
-        assert "4.00 in emergency fees" in result.review.message
+        assert "pays an emergency fee" in result.review.message
 
     def test_a_reasoner_cannot_wave_away_a_shortage(self):
         reasoner = Scripted(lambda brief: not brief.open_tools and Finish(next_step=Step.DONE))

@@ -48,3 +48,18 @@ def test_an_order_left_unsent_until_its_own_day_is_priced_again_at_midnight():
     kitchen.plan()
     assert queued_at(kitchen, MON, "23:59") == []
     assert queued_at(kitchen, TUE, "00:01") == ["Grocer for Tue 3 Mar is now a same-day order"]
+
+
+@pytest.mark.parametrize(("approved", "supplier"), [(True, "Grocer"), (False, "Market")])
+def test_a_saving_too_small_to_matter_never_withdraws_an_approved_order(approved, supplier):
+    kitchen = StirFry(objective="economic")
+    kitchen.policy(price_percent=30)
+    kitchen.plan()
+    if approved:
+        kitchen.approve()
+    kitchen.offer(kitchen.supplier("Market"), kitchen.veg, 1, "1.60")
+    kitchen.set_clock(MON, "13:01")
+    keep_time()
+    kitchen.assess()
+    assert kitchen.version.deliveries.get().supplier.name == supplier
+    assert not kitchen.branch.orders.filter(status="withdrawn").exists()

@@ -138,13 +138,3 @@ def test_dropped_odd_kilos_stay_dropped_until_the_crates_come_short(kitchen):
     kitchen.receive(order, [replace(both, goods=replace(both.goods, packs=both.goods.packs / 2))])
     kitchen.assess()
     assert sum(offer.pack_size * packs for offer, packs, _ in kitchen.lines()) == 6
-
-
-def test_an_approved_order_is_not_withdrawn_for_a_saving_that_would_change_an_unapproved_one(kitchen):
-    kitchen.approve()
-    kitchen.offer(kitchen.grocer, kitchen.veg, 5, "9.60")
-    kitchen.assess()
-    assert kitchen.lines() == [(kitchen.kilo, 10, MON)]
-    kitchen.offer(kitchen.grocer, kitchen.veg, 10, 18)
-    kitchen.assess()
-    assert kitchen.branch.orders.get().status == "withdrawn"
