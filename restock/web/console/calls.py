@@ -6,7 +6,6 @@ from http import HTTPStatus
 
 from django.core.exceptions import RequestDataTooBig
 from django.http import HttpResponse, JsonResponse
-from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
 from pydantic import BaseModel
 
@@ -20,7 +19,6 @@ from restock.web.request import BranchRequest
 
 
 @require_safe
-@ensure_csrf_cookie
 def listing(request: BranchRequest) -> HttpResponse:
     """As WebMCP registers them."""
     tools = [

@@ -9,7 +9,6 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
 
 from planning.branches.access import Right, branches_of, require
@@ -41,7 +40,6 @@ class TokenForm(forms.Form):
 
 
 @require_safe
-@ensure_csrf_cookie
 def console(request: BranchRequest) -> HttpResponse:
     examples = examples_at(request.branch)
     tools = [_shown(tool, examples.get(tool.name)) for tool in registry.TOOLS.values()]

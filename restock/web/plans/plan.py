@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
-from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import reswap, retarget
 
@@ -21,7 +20,6 @@ from restock.web.request import BranchRequest
 
 
 @require_safe
-@ensure_csrf_cookie
 def plan(request: BranchRequest) -> HttpResponse:
     return show(request, Card(request.branch, Screen(since=Screen.read(request.GET).since)))
 

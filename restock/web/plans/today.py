@@ -12,7 +12,6 @@ from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
-from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
 
 from planning.branches.errors import RefusedError
@@ -38,7 +37,6 @@ class DayForm(FactForm):
 
 
 @require_safe
-@ensure_csrf_cookie
 def today(request: BranchRequest) -> HttpResponse:
     if request.htmx and request.GET.get("pulse") == pulse(request.branch):
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
