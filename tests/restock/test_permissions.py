@@ -110,8 +110,17 @@ def token_next_door(kitchen, purpose):
 def filled_in(k):
     """Good enough for every view that reads its form before its service asks who is calling."""
     return {
-        "key": "k" * 32, "day": MON, "name": "pot", "reason": "Because", "act": "ignore", "days": 14,
-        "supplier": k.grocer.pk, "method": "phone", "arrived": "yes", "verdict": "reject", "seen": 1,
+        "key": "k" * 32,
+        "day": MON,
+        "name": "pot",
+        "reason": "Because",
+        "act": "ignore",
+        "days": 14,
+        "supplier": k.grocer.pk,
+        "method": "phone",
+        "arrived": "yes",
+        "verdict": "reject",
+        "seen": 1,
         **dict.fromkeys(["packs", "value", "quantity", "elasticity", f"ingredient-{k.veg.pk}", f"dish-{k.soup.pk}"], 1),
         f"line-{k.transfer.sent.stock_lines.get().pk}": 1,
     }
