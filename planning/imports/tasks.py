@@ -2,6 +2,7 @@
 
 from celery import shared_task
 
+from planning.branches.revisions import wake
 from planning.imports import worker
 
 
@@ -13,4 +14,4 @@ def work(job_id: int) -> None:
 @shared_task(name="imports.sweep")
 def sweep() -> None:
     for job_id in worker.unattended().values_list("pk", flat=True):
-        worker.wake(job_id)
+        wake(worker.WORK_TASK, job_id)

@@ -4,11 +4,9 @@ import logging
 import zlib
 from datetime import timedelta
 
-from celery import current_app
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
-from kombu.exceptions import OperationalError
 
 from planning.branches.errors import NotAllowedError
 from planning.branches.revisions import lock_every_branch
@@ -25,14 +23,6 @@ READING_PERCENT = 60
 GAVE_UP = "ReStock could not finish this file, and nothing was changed. Try a smaller one. The server's log has more."
 
 logger = logging.getLogger(__name__)
-
-
-def wake(job_id: int) -> None:
-    """Only a hint: the sweep finds a job whose message was lost."""
-    try:
-        current_app.send_task(WORK_TASK, args=[job_id], retry=False, ignore_result=True)
-    except OperationalError as error:
-        logger.warning("The broker cannot be reached, so import %s waits for the sweep: %s", job_id, error)
 
 
 def unattended() -> QuerySet[Import]:

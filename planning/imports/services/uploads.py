@@ -7,11 +7,11 @@ from django.db import transaction
 from planning.branches.access import Right
 from planning.branches.errors import ConflictError
 from planning.branches.models import Branch, User
-from planning.branches.revisions import acting
+from planning.branches.revisions import acting, wake
 from planning.imports.models import WAITING, WORKING, Import, State, Upload
 from planning.imports.reading.findings import Answers
 from planning.imports.services.files import File, new_import
-from planning.imports.worker import wake
+from planning.imports.worker import WORK_TASK
 
 
 def upload_file(*, actor: User, branch: Branch, file: File, key: str) -> Import:
@@ -58,4 +58,4 @@ def _require_state(job: Import, *states: State) -> None:
 def _queue(job: Import, actor: User, state: State) -> None:
     job.author, job.state, job.percent, job.attempt, job.lease_until = actor, state, 0, 0, None
     job.save()
-    transaction.on_commit(lambda: wake(job.pk))
+    transaction.on_commit(lambda: wake(WORK_TASK, job.pk))
