@@ -21,10 +21,15 @@ def amount(quantity: Decimal | int, unit: str) -> str:
     return wording.amount(Decimal(quantity), unit)
 
 
-def money(value: Decimal | int, currency: str) -> str:
+def money_sign(currency: str) -> str:
+    """What stands before the figure. A currency that has only its code gets a space after it."""
     sign = SIGNS.get(currency) or get_currency_symbol(currency, "en")
+    return f"{sign} " if sign == currency else sign
+
+
+def money(value: Decimal | int, currency: str) -> str:
     rounded = Decimal(value).quantize(Decimal(10) ** -get_currency_precision(currency), ROUND_HALF_UP)
-    return f"{'−' if rounded < 0 else ''}{sign}{' ' if sign == currency else ''}{abs(rounded):,f}"
+    return f"{'−' if rounded < 0 else ''}{money_sign(currency)}{abs(rounded):,f}"
 
 
 def short_day(day: date) -> str:

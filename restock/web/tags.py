@@ -29,11 +29,6 @@ def money(value: Number, currency: str) -> str:
     return UNKNOWN if value in (None, "") else wording.money(Decimal(str(value)), currency)
 
 
-def money_sign(currency: str) -> str:
-    """What `money` writes before the figure."""
-    return wording.money(0, currency).rstrip("0.")
-
-
 @register.filter
 def amount(value: Number, unit: str) -> str:
     return UNKNOWN if value in (None, "") else wording.amount(Decimal(str(value)), unit)

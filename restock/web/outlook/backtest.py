@@ -13,10 +13,10 @@ from django_htmx.http import HttpResponseClientRefresh
 from engine.backtest import Backtest, Books
 from planning.backtests.services import start_backtest
 from planning.backtests.summary import SIMULATION, money_rows
+from planning.branches.wording import money_sign
 from planning.plans.archive import load_without_sales
 from restock.web.forms import form_page, posted, refusals_on
 from restock.web.request import BranchRequest
-from restock.web.tags import money_sign
 
 COSTS: dict[str, Callable[[Books], Decimal]] = {
     "Avoidable cost": lambda day: day.avoidable,

@@ -4,9 +4,8 @@ from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 
 from engine.wording import figure
-from planning.branches.wording import money, short_day
+from planning.branches.wording import money, money_sign, short_day
 from planning.reports.table import Cell, Kind
-from restock.web.tags import money_sign
 
 PLACES = {"money": "0.01", "price": "0.0001", "percent": "0.1", "quantity": "0.001"}
 # A spreadsheet runs a cell that starts with one of these as a formula.

@@ -13,12 +13,12 @@ from django.views.decorators.http import require_safe
 
 from planning.branches.errors import RefusedError
 from planning.branches.models import DAY, Branch
+from planning.branches.wording import money_sign
 from planning.reports import money, stock
 from planning.reports.table import Bars, Period, Report
 from restock.web.forms import Day
 from restock.web.reports.cells import filed, shown
 from restock.web.request import BranchRequest
-from restock.web.tags import money_sign
 
 USUAL_DAYS = 28
 MOST_DAYS = 1100
