@@ -19,9 +19,6 @@ SECRET_KEY = environment.secret_key(DATA_DIR)
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = environment.redis_url()
-MEDIA_ROOT = DATA_DIR / "uploads"
-FILE_UPLOAD_PERMISSIONS = 0o600
-FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 # A count sheet posts a few fields for each of several hundred ingredients.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 

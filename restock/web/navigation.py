@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from planning.branches.access import Right
 
@@ -19,11 +19,7 @@ class Entry:
 
     @property
     def url(self) -> str:
-        """Empty when no such page is mounted."""
-        try:
-            return reverse(self.url_name)
-        except NoReverseMatch:
-            return ""
+        return reverse(self.url_name)
 
 
 # A phone has room for these four and "More".
@@ -76,7 +72,7 @@ class Menu:
         return max(above, key=lambda entry: len(entry.url), default=None)
 
     def _open(self, entries: list[Entry]) -> list[Entry]:
-        return [entry for entry in entries if entry.right in self.rights and entry.url]
+        return [entry for entry in entries if entry.right in self.rights]
 
 
 def shell(request: HttpRequest) -> dict[str, object]:

@@ -1,5 +1,4 @@
 import secrets
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -64,4 +63,3 @@ def _erase() -> None:
     for journal in file.parent.glob(f"{file.name}-*"):
         journal.unlink()
     file.write_bytes(b"")  # an empty file is an empty database, and it keeps its permissions
-    shutil.rmtree(settings.MEDIA_ROOT, ignore_errors=True)

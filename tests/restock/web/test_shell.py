@@ -84,11 +84,10 @@ def test_every_error_page_says_what_to_do_next(client, quay):
         assert advice in response.text
 
 
-def test_the_menu_offers_only_pages_that_exist_and_that_the_role_covers(monkeypatch):
+def test_the_menu_offers_only_pages_that_the_role_covers(monkeypatch):
     entries = [
         Entry("Password", "password", "key"),
         Entry("Owners only", "more", "lock", right=Right.OWN),
-        Entry("Unmounted", "nowhere", "x"),
     ]
     monkeypatch.setattr(navigation, "MORE", {"Yours": entries, "Empty": entries[1:]})
     menu = Menu("/password/help/", {Right.READ})
