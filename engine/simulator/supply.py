@@ -12,6 +12,7 @@ WARNS = 0.5
 # A supplier that brings more than this share of a day's goods is that much less reliable.
 OVERLOADED, OVERLOAD_PENALTY = 0.7, 0.15
 ASSUMED_PORTIONS = 5
+LARGEST_PORTION_KG = max(kg for dish in DISHES.values() for kg in dish.recipe.values())
 
 
 def opening_stock(age: int) -> dict[str, list[Batch]]:
@@ -93,15 +94,18 @@ def _expected_use(game: Game) -> dict[str, float]:
     return use
 
 
-def use_portion(game: Game, dish: str) -> None:
+def use_portion(game: Game, dish: str) -> bool:
+    """Whether that may have left too little of an ingredient for some dish."""
+    low = False
     for name, kg in DISHES[dish].recipe.items():
         batches = game.stock[name]
         while kg > 0 and batches:
-            taken = min(kg, batches[0].kg)
-            batches[0].kg -= taken
-            kg -= taken
-            if batches[0].kg == 0:
-                del batches[0]
+            if kg < batches[0].kg:
+                batches[0].kg -= kg
+                break
+            kg -= batches.pop(0).kg
+        low = low or not batches or batches[-1].kg < LARGEST_PORTION_KG
+    return low
 
 
 def age_stock(game: Game) -> None:
