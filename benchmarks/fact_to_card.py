@@ -18,7 +18,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from uuid import uuid4
 
@@ -26,7 +26,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 TARGET_SECONDS = 2.0
 # The demo's first ingredient, in its own unit.
-FIELD, COUNTS = "ingredient-1", ("0", "60")
+COUNTS = ({"ingredient-1": "0"}, {"ingredient-1": "60"})
 NAMES_VERSION = "number => document.getElementById('live').textContent.includes(`Version ${number} `)"
 
 
@@ -63,33 +63,38 @@ def sign_in(browser: Browser, address: str, username: str, password: str) -> Pag
     return page
 
 
-def one_round(manager: Page, staff: Page, count: str, pause: float) -> float:
+def one_round(manager: Page, staff: Page, count: dict[str, str], pause: float) -> float:
     manager.goto("/plan/")
     shown = re.search(r"Version (\d+)", manager.text_content(".page-head") or "")
     if not shown:
-        sys.exit("The demo has no plan.")
+        sys.exit("The branch has no plan.")
     token = next(cookie["value"] for cookie in staff.context.cookies() if cookie["name"] == "csrftoken")
     time.sleep(pause)
 
     began = time.perf_counter()
     headers = {"X-CSRFToken": token, "HX-Request": "true"}
-    saved = staff.request.post("/today/count/", form={"key": uuid4().hex, FIELD: count}, headers=headers)
+    saved = staff.request.post("/today/count/", form={"key": uuid4().hex, **count}, headers=headers)
     if not saved.ok:
         sys.exit(f"The count was refused with {saved.status}.")
     manager.wait_for_function(NAMES_VERSION, arg=int(shown[1]) + 1, polling=20)
     return time.perf_counter() - began
 
 
+def time_facts(address: str, password: str, counts: Iterable[dict[str, str]]) -> list[float]:
+    # A fact may fall anywhere between two polls.
+    pauses = random.Random(0)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        manager, staff = (sign_in(browser, address, name, password) for name in ("manager", "staff"))
+        return [one_round(manager, staff, count, pauses.uniform(0.5, 1.5)) for count in counts]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rounds", type=int, default=10)
     rounds = parser.parse_args().rounds
-    # A fact may fall anywhere between two polls.
-    pauses = random.Random(0)
-    with demo() as (address, password), sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        manager, staff = (sign_in(browser, address, name, password) for name in ("manager", "staff"))
-        seconds = [one_round(manager, staff, COUNTS[k % 2], pauses.uniform(0.5, 1.5)) for k in range(rounds)]
+    with demo() as (address, password):
+        seconds = time_facts(address, password, (COUNTS[k % 2] for k in range(rounds)))
     print("Each round:", " ".join(f"{taken:.2f}" for taken in seconds))
     print(f"Median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s, target {TARGET_SECONDS:.0f} s")
     return int(max(seconds) > TARGET_SECONDS)

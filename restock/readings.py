@@ -13,7 +13,7 @@ from planning.catalogue.recipes import RecipeBook
 from planning.ledger.stock import stock_of
 from planning.orders.selectors import commitments
 from planning.plans.models import PlanDelivery, PlanVersion
-from planning.plans.selectors import newest_version
+from planning.plans.selectors import newest_version, with_lines
 from planning.plans.situation import Standing
 
 
@@ -136,7 +136,7 @@ class PlanReading(Frozen):
             is_current=version == newest_version(branch) and plan.confirmation.revision == branch.revision,
             awaiting_approval=sum((delivery.total for delivery in plan.awaiting), Decimal(0)),
             expected_waste=explanation.expected_waste,
-            deliveries=[_delivery(plan, delivery, reasons) for delivery in plan.deliveries],
+            deliveries=[_delivery(plan, delivery, reasons) for delivery in with_lines(plan.deliveries)],
             shortfalls=[
                 ShortfallReading(
                     ingredient=gap.ingredient.label,

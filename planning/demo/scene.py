@@ -25,10 +25,11 @@ from planning.orders.models import UNSENT, Method, PurchaseOrder
 from planning.orders.services.placing import record_outside_purchase
 from planning.plans.models import Execution
 from planning.plans.schedule import queue_scheduled_plan
-from planning.plans.selectors import awaiting_approval, last_finished, newest_version, waiting_changes
+from planning.plans.selectors import last_finished, newest_version, waiting_changes
 from planning.plans.services import steering
 from planning.plans.services.deciding import approve_version
 from planning.plans.services.sending import send_order
+from planning.plans.situation import Standing
 from planning.plans.worker import assess_branch
 
 # At 0.2 kg of vegetables each, that is 10 kg.
@@ -142,7 +143,7 @@ def _settle(actor: User, branch: Branch) -> None:
         if not version or not last or last.outcome == Outcome.ESCALATE:
             break
         with playing(actor, branch):
-            if awaiting_approval(version):
+            if Standing(version).awaiting:
                 approve_version(actor=actor, version=version)
             if not (unsent := list(branch.orders.filter(status__in=UNSENT))):
                 return

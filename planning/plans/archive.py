@@ -1,12 +1,14 @@
-"""Storing snapshots and reading them back."""
+"""Storing snapshots and results, and reading snapshots back."""
 
 import hashlib
 import json
+from functools import lru_cache
 from itertools import groupby
 
+from agents.contracts import Result
 from engine.snapshot import Snapshot
 from planning.branches.models import Branch
-from planning.plans.models import SalesMonth, StoredSnapshot
+from planning.plans.models import RESULTS_IN_MEMORY, SalesMonth, StoredResult, StoredSnapshot
 
 
 def store_snapshot(branch: Branch, snapshot: Snapshot) -> StoredSnapshot:
@@ -14,13 +16,18 @@ def store_snapshot(branch: Branch, snapshot: Snapshot) -> StoredSnapshot:
     months = {}
     for _, days in groupby(sorted(snapshot.sales), key=lambda day: (day.year, day.month)):
         sales = {day.isoformat(): snapshot.sales[day] for day in days}
-        months[hashlib.sha256(json.dumps(sales, sort_keys=True).encode()).hexdigest()] = sales
+        months[_digest(json.dumps(sales, sort_keys=True))] = sales
     known = set(branch.sales_months.filter(digest__in=months).values_list("digest", flat=True))
     SalesMonth.objects.bulk_create(
         SalesMonth(branch=branch, digest=digest, sales=sales) for digest, sales in months.items() if digest not in known
     )
     body = snapshot.model_dump_json(exclude={"sales"})
     return branch.snapshots.create(revision=branch.revision, body=body, sales_digests=list(months))
+
+
+def store_result(result: Result) -> StoredResult:
+    body = result.model_dump_json()
+    return StoredResult.objects.create(digest=_digest(body), body=body)
 
 
 def load_snapshot(stored: StoredSnapshot) -> Snapshot:
@@ -31,4 +38,13 @@ def load_snapshot(stored: StoredSnapshot) -> Snapshot:
 
 def load_without_sales(stored: StoredSnapshot) -> Snapshot:
     """Much quicker, for pages that want only names, stock and lines."""
-    return Snapshot.model_validate_json(stored.body)
+    return _parse(stored.body)
+
+
+@lru_cache(maxsize=RESULTS_IN_MEMORY)
+def _parse(body: str) -> Snapshot:
+    return Snapshot.model_validate_json(body)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

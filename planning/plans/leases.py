@@ -94,7 +94,7 @@ def _renew(run_id: int, done: threading.Event) -> None:
 
 def _is_resting(branch: Branch, newest_change_id: int) -> bool:
     """The wait doubles with each failure in a row. A new change may have mended the cause, so it ends the wait."""
-    recent = branch.assessments.defer("result_json").order_by("-id")[: MOST_DOUBLINGS + 1]
+    recent = branch.assessments.order_by("-id")[: MOST_DOUBLINGS + 1]
     failures = list(takewhile(lambda run: run.status == Execution.FAILED, recent))
     if not failures or not failures[0].changes.filter(pk=newest_change_id).exists():
         return False

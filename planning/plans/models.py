@@ -1,5 +1,5 @@
 from decimal import Decimal
-from functools import cached_property
+from functools import lru_cache
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -16,6 +16,9 @@ from planning.orders.models import Packs, PurchaseOrder
 from planning.plans.call_models import RecordedCall as RecordedCall
 from planning.plans.notice_models import MailedNotice as MailedNotice
 from planning.plans.review_models import Review as Review
+
+# That of a branch with 300 ingredients takes about 15 MB.
+RESULTS_IN_MEMORY = 8
 
 
 def _percent(name: str, default: int, help_text: str) -> "models.PositiveSmallIntegerField[int, int]":
@@ -124,6 +127,22 @@ class StoredSnapshot(AppendOnly):
         return f"Snapshot at revision {self.revision}"
 
 
+class StoredResult(AppendOnly):
+    """Kept apart from its run, which is read far more often and is a thousandth of the size."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    body = models.TextField(help_text="The result's JSON.")
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+@lru_cache(maxsize=RESULTS_IN_MEMORY)
+def _read_result(digest: str) -> Result:
+    """A digest names its content, so what is remembered cannot go out of date."""
+    return Result.model_validate_json(StoredResult.objects.get(digest=digest).body)
+
+
 class Execution(models.TextChoices):
     RUNNING = "running"
     SUCCEEDED = "succeeded"
@@ -149,7 +168,7 @@ class Assessment(models.Model):
     route = models.CharField(max_length=10, blank=True, choices=choices_of(Route))
     outcome = models.CharField(max_length=30, blank=True, choices=choices_of(Outcome))
     reason = models.CharField(max_length=30, blank=True, choices=choices_of(Reason) + choices_of(Failure))
-    result_json = models.JSONField(null=True)
+    stored_result = models.ForeignKey(StoredResult, models.PROTECT, to_field="digest", null=True, related_name="+")
 
     class Meta:
         constraints = [
@@ -163,9 +182,9 @@ class Assessment(models.Model):
     def __str__(self) -> str:
         return f"Assessment {self.pk}"
 
-    @cached_property
+    @property
     def result(self) -> Result | None:
-        return Result.model_validate(self.result_json) if self.result_json else None
+        return _read_result(self.stored_result_id) if self.stored_result_id else None
 
 
 class PlanVersion(AppendOnly):
@@ -188,6 +207,7 @@ class PlanDelivery(AppendOnly):
     supplier = models.ForeignKey(Supplier, models.PROTECT, related_name="+")
     arrives = models.DateField()
     order_by = models.DateTimeField()
+    goods = money_field(help_text="What its lines cost.")
     delivery_fee = money_field()
     emergency_fee = money_field()
 
@@ -197,10 +217,6 @@ class PlanDelivery(AppendOnly):
 
     def __str__(self) -> str:
         return f"{self.supplier} for {short_day(self.arrives)}"
-
-    @property
-    def goods(self) -> Decimal:
-        return sum((line.cost for line in self.lines.all()), Decimal(0))
 
     @property
     def total(self) -> Decimal:

@@ -9,6 +9,7 @@ from agents.triggers import Trigger
 from engine.answer import Outcome
 from engine.explanation.contract import Delivery
 from engine.materiality import weigh
+from planning.branches.fields import to_money
 from planning.branches.models import Branch
 from planning.branches.revisions import audit, locked
 from planning.catalogue.models import Offer
@@ -17,10 +18,11 @@ from planning.orders.models import UNSENT, Origin, PurchaseOrder, Status
 from planning.orders.selectors import orders_of
 from planning.orders.services.amending import set_status
 from planning.plans import leases
+from planning.plans.archive import store_result
 from planning.plans.freezing import freeze
 from planning.plans.models import Approval, Assessment, Execution, PlanDelivery, PlanLine, PlanVersion
 from planning.plans.reviews import update_reviews
-from planning.plans.selectors import is_rejected, newest_version, unsent_deliveries
+from planning.plans.selectors import is_rejected, newest_version, unsent_deliveries, with_lines
 from planning.plans.standing import confirm
 
 # However small, these overtake a run: its plan may hold the very line that has just been sent, edited or repriced.
@@ -51,7 +53,7 @@ def publish(run: Assessment, case: Case, result: Result) -> None:
         if not leases.holds_lease(run):
             return
         if result.route is not Route.HARMLESS and _is_overtaken(branch, case, result):
-            run.result_json = result.model_dump(mode="json")  # as evidence only: the run has no outcome
+            run.stored_result = store_result(result)  # as evidence only: the run has no outcome
             leases.end(run, Execution.SUPERSEDED)
             return
         version = newest_version(branch)
@@ -61,7 +63,7 @@ def publish(run: Assessment, case: Case, result: Result) -> None:
             # True of the captured revision, whatever came since. That is weighed against the plan in its turn.
             confirm(version, revision=run.revision, basis=version.confirmations.latest("id").basis)
         run.route, run.outcome, run.reason = result.route, result.outcome, result.reason or ""
-        run.result_json = result.model_dump(mode="json")
+        run.stored_result = store_result(result)
         leases.end(run, Execution.SUCCEEDED)
         run.changes.update(assessed=True)
         audit(branch, actor=None, action="assessment.finish", summary=_summary(run, result), detail={"run": run.pk})
@@ -86,7 +88,7 @@ def _adopt(branch: Branch, run: Assessment, result: Result, candidate: Candidate
     """Confirm the last version if the candidate is that very plan, or else publish a new one."""
     offers = Offer.objects.select_related("ingredient").in_bulk([int(order.offer) for order in candidate.orders])
     drafts = [_draft(branch, delivery, offers) for delivery in candidate.explanation.deliveries]
-    standing = {Terms.of(delivery) for delivery in unsent_deliveries(last)} if last else set()
+    standing = {Terms.of(delivery) for delivery in with_lines(unsent_deliveries(last))} if last else set()
     unchanged = standing == {Terms.of(delivery, goods) for delivery, goods in drafts}
     if last and unchanged and not is_rejected(last):
         confirm(last, revision=branch.revision, basis=run)
@@ -104,14 +106,16 @@ def _adopt(branch: Branch, run: Assessment, result: Result, candidate: Candidate
 
 
 def _draft(branch: Branch, delivery: Delivery, offers: dict[int, Offer]) -> tuple[PlanDelivery, list[Goods]]:
+    goods = [Goods.of_offer(offers[int(line.offer)], line.packs) for line in delivery.lines]
     draft = PlanDelivery(
         supplier_id=int(delivery.supplier),
         arrives=delivery.arrives,
         order_by=branch.moment(delivery.order_by),
+        goods=sum(to_money(item.packs * item.pack_price) for item in goods),
         delivery_fee=delivery.delivery_fee,
         emergency_fee=delivery.emergency_fee,
     )
-    return draft, [Goods.of_offer(offers[int(line.offer)], line.packs) for line in delivery.lines]
+    return draft, goods
 
 
 def _carry_approvals(branch: Branch, version: PlanVersion, deliveries: dict[Terms, PlanDelivery]) -> None:

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from decimal import Decimal
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 
 from engine.snapshot import Order
 from planning.branches.models import Branch, Change, User
 from planning.house.two_approvers import still_valid
 from planning.orders.models import UNSENT, OrderLine, Origin, PurchaseOrder
 from planning.orders.selectors import commitments
-from planning.plans.models import Assessment, Confirmation, Execution, PlanDelivery, PlanVersion, Policy
+from planning.plans.models import Assessment, Confirmation, Execution, PlanDelivery, PlanLine, PlanVersion, Policy
 
 
 def policy_of(branch: Branch) -> Policy:
@@ -31,9 +31,14 @@ def is_rejected(version: PlanVersion) -> bool:
 
 
 def deliveries_of(version: PlanVersion) -> QuerySet[PlanDelivery]:
-    return version.deliveries.select_related("supplier", "approval__order").prefetch_related(
-        "lines__ingredient", "lines__offer"
-    )
+    return version.deliveries.select_related("supplier", "approval__order")
+
+
+def with_lines(deliveries: Iterable[PlanDelivery], *, offers: bool = True) -> list[PlanDelivery]:
+    """Reads the lines of them all at once. A large plan has over a thousand, so ask only for those that you use."""
+    listed = list(deliveries)
+    prefetch_related_objects(listed, "lines__ingredient", *(["lines__offer"] if offers else []))
+    return listed
 
 
 def unsent_deliveries(version: PlanVersion) -> list[PlanDelivery]:
@@ -41,11 +46,14 @@ def unsent_deliveries(version: PlanVersion) -> list[PlanDelivery]:
 
 
 def unsent_lines(version: PlanVersion) -> tuple[Order, ...]:
-    local = version.branch.local
-    return tuple(
-        Order(offer=str(line.offer_id), packs=int(line.packs), arrives=due.arrives, order_by=local(due.order_by))
+    terms = {
+        due.pk: {"arrives": due.arrives, "order_by": version.branch.local(due.order_by)}
         for due in unsent_deliveries(version)
-        for line in due.lines.all()
+    }
+    lines = PlanLine.objects.filter(delivery__in=terms).order_by("delivery__order_by", "delivery__arrives", "id")
+    return tuple(
+        Order(offer=str(offer), packs=int(packs), **terms[due])
+        for due, offer, packs in lines.values_list("delivery", "offer", "packs")
     )
 
 
@@ -58,24 +66,9 @@ def fee_if_it_waits(unsent: PlanDelivery | PurchaseOrder) -> Decimal:
     return Decimal(0) if joins else supplier.emergency_fee
 
 
-def awaiting_approval(version: PlanVersion) -> list[PlanDelivery]:
-    """The firm deliveries that nobody has decided on."""
-    if is_rejected(version):
-        return []
-    explained = confirmation_of(version).candidate.explanation.deliveries
-    firm = {(int(delivery.supplier), delivery.arrives) for delivery in explained if delivery.firm}
-    return [due for due in deliveries_of(version) if not due.order and (due.supplier_id, due.arrives) in firm]
-
-
 def approval_subject(version: PlanVersion, deliveries: Iterable[PlanDelivery]) -> str:
     """Two approvers must agree to the very same deliveries."""
     return f"plan/{version.pk}/{'-'.join(sorted(str(delivery.pk) for delivery in deliveries))}"
-
-
-def worth_with(version: PlanVersion, deliveries: Iterable[PlanDelivery]) -> Decimal:
-    """With what is approved of it already, so that approving piece by piece does not get under a threshold."""
-    approved = [delivery for delivery in deliveries_of(version) if delivery.order]
-    return sum((delivery.total for delivery in {*approved, *deliveries}), Decimal(0))
 
 
 def first_approvals(version: PlanVersion) -> list[tuple[User, list[PlanDelivery]]]:

@@ -1,5 +1,6 @@
 """Where a branch's planning stands, for whoever has to tell a person. Each part is read once, when first wanted."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -16,7 +17,6 @@ from planning.branches.models import Branch, Change
 from planning.plans.archive import load_without_sales
 from planning.plans.models import Assessment, Confirmation, Decision, Execution, PlanDelivery, PlanVersion
 from planning.plans.selectors import (
-    awaiting_approval,
     changes_since,
     confirmation_of,
     deliveries_of,
@@ -120,7 +120,17 @@ class Standing:
 
     @cached_property
     def awaiting(self) -> list[PlanDelivery]:
-        return awaiting_approval(self.version)
+        """The firm deliveries that nobody has decided on."""
+        if self.rejection:
+            return []
+        explained = self.confirmation.candidate.explanation.deliveries
+        firm = {(int(delivery.supplier), delivery.arrives) for delivery in explained if delivery.firm}
+        return [due for due in self.deliveries if not due.order and (due.supplier_id, due.arrives) in firm]
+
+    def worth_with(self, deliveries: Iterable[PlanDelivery]) -> Decimal:
+        """With what is approved of it already, so that approving piece by piece does not get under a threshold."""
+        approved = [delivery for delivery in self.deliveries if delivery.order]
+        return sum((delivery.total for delivery in {*approved, *deliveries}), Decimal(0))
 
     @cached_property
     def decisions(self) -> list[Decision]:

@@ -13,7 +13,7 @@ from planning.ledger.models import Fact
 from planning.ledger.services.retractions import FINAL
 from planning.orders.models import PurchaseOrder, Receipt
 from planning.plans.models import Assessment, Decision, PlanVersion
-from planning.plans.selectors import deliveries_of
+from planning.plans.selectors import deliveries_of, with_lines
 from restock.admin.base import Records
 from restock.admin.site import site
 from restock.web.request import BranchRequest
@@ -74,9 +74,6 @@ class AssessmentAdmin(History):
     search_fields = ("id", "changes__summary", "error")
     fields = ("started_at", "finished_at", "status", "route", "outcome", "reason", "error", "policy", "causes", "page")
 
-    def get_queryset(self, request: BranchRequest) -> Any:
-        return super().get_queryset(request).defer("result_json")
-
     def causes(self, run: Assessment) -> str:
         return _listed(run.changes.all())
 
@@ -91,7 +88,7 @@ class VersionAdmin(History):
     fields = ("number", "published_at", "assessment", "lines", "page")
 
     def lines(self, version: PlanVersion) -> str:
-        return _listed(f"{due}: {line}" for due in deliveries_of(version) for line in due.lines.all())
+        return _listed(f"{due}: {line}" for due in with_lines(deliveries_of(version)) for line in due.lines.all())
 
     def page(self, version: PlanVersion) -> str:
         return _link("See its card", "plan-version", version.number)

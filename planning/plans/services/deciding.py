@@ -15,13 +15,12 @@ from planning.orders.services.placing import write_order
 from planning.plans.models import Approval, Decision, PlanDelivery, PlanVersion
 from planning.plans.selectors import (
     approval_subject,
-    awaiting_approval,
-    deliveries_of,
     is_rejected,
     newest_version,
     waiting_changes,
-    worth_with,
+    with_lines,
 )
+from planning.plans.situation import Standing
 from planning.plans.standing import recheck
 
 
@@ -37,13 +36,14 @@ def approve_version(
     branch = version.branch
     with acting(actor, branch, Right.MANAGE):
         _require_open(branch, version)
-        chosen = _chosen(version, delivery_ids)
+        plan = Standing(version)
+        chosen = _chosen(plan, delivery_ids)
         due = [delivery for delivery in chosen if not delivery.order]
         if not due:
             return max((delivery.approval.decision for delivery in chosen), key=lambda decision: decision.pk)
         obstacles = _passed_cutoffs(branch, due) or [finding.message for finding in recheck(branch, version)]
         if not obstacles:
-            subject, worth = approval_subject(version, due), worth_with(version, due)
+            subject, worth = approval_subject(version, due), plan.worth_with(due)
             people = approvers(branch, actor, subject=subject, worth=worth, name=str(version))
             return _approve(branch, version, due, people, reason) if people else None
         ensure_replanning(branch, actor)
@@ -58,7 +58,7 @@ def reject_version(*, actor: User, version: PlanVersion, reason: str) -> Decisio
         if not reason.strip():
             raise RefusedError("Say why you are rejecting the plan.")
         _require_open(branch, version)
-        if version.decisions.exists() and not awaiting_approval(version):
+        if version.decisions.exists() and not Standing(version).awaiting:
             raise ConflictError(f"{version.decisions.last()} already.")
         decision = _decide(branch, version, actor, approved=False, reason=reason)
         audit(
@@ -81,13 +81,13 @@ def _require_open(branch: Branch, version: PlanVersion) -> None:
         raise ConflictError(f"{version.decisions.last()}. Ask for a new plan.")
 
 
-def _chosen(version: PlanVersion, delivery_ids: Collection[int] | None) -> list[PlanDelivery]:
-    deliveries = {delivery.pk: delivery for delivery in deliveries_of(version)}
-    firm = {delivery.pk for delivery in awaiting_approval(version)}
+def _chosen(plan: Standing, delivery_ids: Collection[int] | None) -> list[PlanDelivery]:
+    deliveries = {delivery.pk: delivery for delivery in plan.deliveries}
+    firm = {delivery.pk for delivery in plan.awaiting}
     if delivery_ids is None:
         delivery_ids = firm or [pk for pk, delivery in deliveries.items() if delivery.order]
     if not deliveries.keys() >= set(delivery_ids):
-        raise RefusedError(f"That delivery is not part of version {version.number}.")
+        raise RefusedError(f"That delivery is not part of version {plan.version.number}.")
     if unseen := firm - set(delivery_ids):
         raise ConflictError(f"{some_of(deliveries[pk] for pk in unseen)} can no longer wait. Look again, then decide.")
     if not delivery_ids:
@@ -104,7 +104,7 @@ def _approve(
 ) -> Decision:
     *first, actor = people
     decision = _decide(branch, version, actor, approved=True, reason=reason)
-    for delivery in deliveries:
+    for delivery in with_lines(deliveries):
         order = PurchaseOrder(
             key=f"plan/{delivery.pk}",
             supplier=delivery.supplier,

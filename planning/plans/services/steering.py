@@ -45,8 +45,8 @@ def edit_line(*, actor: User, line: PlanLine, packs: int) -> LineEdit:
         edit.packs, edit.order = packs, None
         validate(edit)
         edit.save()
-        that_day = (other for due in unsent if due.arrives == delivery.arrives for other in due.lines.all())
-        for other in (other for other in that_day if other.ingredient_id == line.ingredient_id):
+        that_day = [due for due in unsent if due.arrives == delivery.arrives]
+        for other in PlanLine.objects.filter(delivery__in=that_day, ingredient=line.ingredient_id):
             as_planned = {"packs": int(other.packs), "planned_packs": int(other.packs)}
             branch.line_edits.get_or_create(offer=other.offer, arrives=delivery.arrives, defaults=as_planned)
         _steer(branch, actor, "line.edit", f"{actor} set: {edit}")

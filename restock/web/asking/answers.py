@@ -45,8 +45,7 @@ class Item:
     @cached_property
     def lines(self) -> list[tuple[Block, Row]]:
         """Earliest delivery first."""
-        blocks = sorted(self._sheet.blocks, key=lambda block: block.delivery.arrives)
-        return [(block, row) for block in blocks for row in block.rows if row.line.ingredient == self.ingredient]
+        return [(block, row) for block, row in self._sheet.rows if row.line.ingredient == self.ingredient]
 
     @property
     def gaps(self) -> list[Gap]:
@@ -154,8 +153,8 @@ class Answer:
             ending = [item for ingredient in stocked if (item := Item(sheet, ingredient)).runs_out]
             return sorted(ending, key=lambda item: item.runs_out or date.max)[:MOST_LISTED]
         if not words.ingredients and self.kind is Kind.WHY_SUPPLIER:
-            theirs = (b for b in sheet.blocks if b.delivery.supplier_id in every_id(words.suppliers))
-            bought = list(dict.fromkeys(row.line.ingredient for block in theirs for row in block.rows))
+            theirs = (row for block, row in sheet.rows if block.delivery.supplier_id in every_id(words.suppliers))
+            bought = list(dict.fromkeys(row.line.ingredient for row in theirs))
             if bought:
                 return [Item(sheet, ingredient) for ingredient in bought[:MOST_LISTED]]
         return [Item(sheet, ingredient) for ingredient in dict.fromkeys(draft.ingredients()) if ingredient]

@@ -15,7 +15,7 @@ from planning.ledger.lots import Lot
 from planning.ledger.stock import Stock, stock_of
 from planning.orders.models import UNSENT, Credit, PurchaseOrder, Status
 from planning.orders.selectors import commitments, open_credits, orders_of
-from planning.plans.models import PlanDelivery
+from planning.plans.models import PlanDelivery, PlanLine
 from planning.plans.notices import Notice, notices_of
 from planning.plans.review_models import Review
 from planning.plans.schedule import Cutoff, next_cutoffs
@@ -94,8 +94,11 @@ class Agenda:
             return []
         in_time = (due for due in self.plan.deliveries if due.order_by >= self.branch.now())
         unsent = [due for due in in_time if not due.order or due.order.status in UNSENT]
-        latest_first = sorted(unsent, key=lambda due: (due.arrives, due.order_by), reverse=True)
-        refills = {str(line.ingredient_id): due for due in latest_first for line in due.lines.all()}
+        soon = {due.pk: due for due in unsent if due.arrives <= self.today + LOOK_AHEAD}
+        latest_first = PlanLine.objects.filter(delivery__in=soon).order_by(
+            "-delivery__arrives", "-delivery__order_by", "id"
+        )
+        refills = {str(item): soon[due] for item, due in latest_first.values_list("ingredient", "delivery")}
         workings = self.plan.workings
         found: dict[tuple[date, int], RunningOut] = {}
         for item, refill in refills.items():

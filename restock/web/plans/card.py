@@ -17,7 +17,7 @@ from planning.branches.models import Branch, User
 from planning.house.two_approvers import needs_two
 from planning.orders.models import UNSENT, PurchaseOrder
 from planning.plans.models import LineEdit, Pin, PlanDelivery
-from planning.plans.selectors import first_approvals, worth_with
+from planning.plans.selectors import first_approvals
 from planning.plans.situation import Situation
 from restock.web.plans.differences import Differences, differences_to
 from restock.web.plans.pulse import pulse
@@ -47,6 +47,11 @@ class Screen(BaseModel, frozen=True):
             return cls.model_validate(query.dict())
         except ValidationError as error:
             raise BadRequest(str(error)) from error
+
+    @property
+    def compares(self) -> bool:
+        """The reader came from another version, and wants to know what changed."""
+        return self.since not in (0, self.version)
 
     @property
     def query(self) -> str:
@@ -95,7 +100,7 @@ class Card:
     @property
     def needs_two(self) -> bool:
         chosen = [block.delivery for block in self.chosen]
-        return bool(self.plan and needs_two(self.branch, worth_with(self.plan.version, chosen)))
+        return bool(self.plan and needs_two(self.branch, self.plan.worth_with(chosen)))
 
     @cached_property
     def first_approvals(self) -> list[tuple[User, list[PlanDelivery]]]:

@@ -12,7 +12,7 @@ from engine.snapshot import Order
 from planning.branches.models import Change
 from planning.orders.models import NEVER_PLACED
 from planning.plans.models import PlanDelivery, PlanLine, PlanVersion
-from planning.plans.selectors import deliveries_of
+from planning.plans.selectors import deliveries_of, with_lines
 
 Place = tuple[str, date]
 """An offer's id and the day of arrival."""
@@ -40,10 +40,21 @@ class FeeChange:
 class Differences:
     def __init__(self, before: PlanVersion, after: PlanVersion) -> None:
         self.before, self.after = before, after
-        self._new = list(deliveries_of(after))
-        sent, old = self._sent_meanwhile(), list(deliveries_of(before))
-        self._old = [due for due in old if (due.supplier_id, due.arrives) not in sent]
-        self.sent = [due for due in old if due not in self._old]
+
+    @cached_property
+    def sent(self) -> list[PlanDelivery]:
+        """Those left the plan by becoming commitments, which is no change of mind."""
+        sent = (
+            PlanDelivery.objects.filter(
+                version__branch=self.after.branch_id,
+                version__number__range=(self.before.number, self.after.number - 1),
+                approval__order__attempts__isnull=False,
+            )
+            .exclude(approval__order__status__in=NEVER_PLACED)
+            .exclude(approval__order__in=[due.order for due in self._new if due.order])
+        )
+        gone = set(sent.values_list("supplier", "arrives"))
+        return [due for due in deliveries_of(self.before) if (due.supplier_id, due.arrives) in gone] if gone else []
 
     @cached_property
     def lines(self) -> list[LineChange]:
@@ -82,18 +93,13 @@ class Differences:
         edited = any(cause.trigger == Trigger.MANAGER_EDIT for cause in self.causes)
         return [finding.message for finding in found if finding.material and not (edited and finding.kind == "rules")]
 
-    def _sent_meanwhile(self) -> set[tuple[int, date]]:
-        """Those left the plan by becoming commitments, which is no change of mind."""
-        sent = (
-            PlanDelivery.objects.filter(
-                version__branch=self.after.branch_id,
-                version__number__range=(self.before.number, self.after.number - 1),
-                approval__order__attempts__isnull=False,
-            )
-            .exclude(approval__order__status__in=NEVER_PLACED)
-            .exclude(approval__order__in=[due.order for due in self._new if due.order])
-        )
-        return set(sent.values_list("supplier", "arrives"))
+    @cached_property
+    def _new(self) -> list[PlanDelivery]:
+        return list(deliveries_of(self.after))
+
+    @cached_property
+    def _old(self) -> list[PlanDelivery]:
+        return [due for due in deliveries_of(self.before) if due not in self.sent]
 
 
 def differences_to(version: PlanVersion, since: int | None = None) -> Differences | None:
@@ -104,7 +110,8 @@ def differences_to(version: PlanVersion, since: int | None = None) -> Difference
 
 
 def _places(deliveries: Iterable[PlanDelivery]) -> dict[Place, PlanLine]:
-    return {(str(line.offer_id), due.arrives): line for due in deliveries for line in due.lines.all()}
+    listed = with_lines(deliveries, offers=False)
+    return {(str(line.offer_id), due.arrives): line for due in listed for line in due.lines.all()}
 
 
 def _orders(lines: dict[Place, PlanLine]) -> list[Order]:

@@ -28,8 +28,7 @@ def versions(request: BranchRequest) -> HttpResponse:
     found = (
         request.branch.versions.order_by("-number")
         .select_related("assessment")
-        .defer("assessment__result_json")
-        .prefetch_related("deliveries__lines", "decisions__actor", "assessment__changes")
+        .prefetch_related("deliveries", "decisions__actor", "assessment__changes")
     )
     page = Paginator(found, PER_PAGE).get_page(request.GET.get("page"))
     rows = [(version, sum(due.total for due in version.deliveries.all())) for version in page]
@@ -52,7 +51,7 @@ def version(request: BranchRequest, number: int) -> HttpResponse:
 
 @require_safe
 def assessments(request: BranchRequest) -> HttpResponse:
-    runs = request.branch.assessments.order_by("-id").defer("result_json").select_related("version")
+    runs = request.branch.assessments.order_by("-id").select_related("version")
     page = Paginator(runs.prefetch_related("changes"), PER_PAGE).get_page(request.GET.get("page"))
     return render(request, "plans/assessments.html", {"page": page})
 

@@ -41,7 +41,7 @@ def detail(request: BranchRequest, pk: int) -> HttpResponse:
     sellers = Supplier.objects.filter(approved=True, offers__ingredient=line.ingredient, offers__available=True)
     context = {
         "line": line,
-        "why": next(row.why for row in block.rows if row.line == line),
+        "why": next(row.why for row in sheet.rows_of(block) if row.line == line),
         "projection": days and _projection(days, line.ingredient.unit, sheet.stock_look(line.ingredient_id)),
         "worked_out": sheet.workings.run.started_at,
         "editable": sheet.newest and not block.placed and "readonly" not in request.GET,

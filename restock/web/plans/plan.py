@@ -3,7 +3,7 @@
 from http import HTTPStatus
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
@@ -13,9 +13,11 @@ from planning.branches.access import Right
 from planning.branches.errors import ConflictError
 from planning.plans.services.deciding import approve_version, reject_version
 from planning.plans.services.steering import request_plan
+from planning.plans.situation import Standing
 from restock.web.plans.card import Card, Screen, ids, show
 from restock.web.plans.differences import differences_to
 from restock.web.plans.pulse import pulse
+from restock.web.plans.sheet import Sheet
 from restock.web.request import BranchRequest
 
 
@@ -38,6 +40,25 @@ def poll(request: BranchRequest) -> HttpResponse:
     if held and card.plan and card.plan.version.number != seen.version:
         context["newer"] = differences_to(card.plan.version, seen.version)
     return render(request, "plans/card/status.html", context)
+
+
+@require_safe
+def outlook(request: BranchRequest, number: int) -> HttpResponse:
+    """The later deliveries, once their fold is opened. Those of a version that has been replaced are only to read."""
+    version = get_object_or_404(request.branch.versions, number=number)
+    card = Card(request.branch, Screen.read(request.GET))
+    newest = card.screen.version == number
+    sheet = card.sheet if newest and card.sheet else Sheet(Standing(version), newest=False)
+    context = {"card": card, "screen": card.asked, "sheet": sheet, "plan": sheet.plan, "readonly": not newest}
+    return render(request, "plans/card/outlook.html", context)
+
+
+@require_safe
+def changes(request: BranchRequest, number: int) -> HttpResponse:
+    version = get_object_or_404(request.branch.versions, number=number)
+    if not (differences := differences_to(version, Screen.read(request.GET).since)):
+        raise Http404
+    return render(request, "plans/card/differences.html", {"differences": differences})
 
 
 @require_safe
@@ -90,6 +111,8 @@ urlpatterns = [
     path("plan/", plan, name="plan"),
     path("plan/poll/", poll, name="plan-poll"),
     path("plan/now/", plan_now, name="plan-now"),
+    path("plan/versions/<int:number>/outlook/", outlook, name="plan-outlook"),
+    path("plan/versions/<int:number>/changes/", changes, name="plan-changes"),
     path("plan/versions/<int:number>/choose/", choose, name="plan-choose"),
     path("plan/versions/<int:number>/approve/", approve, name="plan-approve"),
     path("plan/versions/<int:number>/reject/", reject, name="plan-reject"),

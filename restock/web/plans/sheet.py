@@ -11,7 +11,7 @@ from engine.snapshot import Dish, Ingredient, Supplier
 from planning.orders.models import NEVER_PLACED, PurchaseOrder, Status
 from planning.orders.selectors import commitments
 from planning.plans.models import PlanDelivery, PlanLine
-from planning.plans.selectors import fee_if_it_waits
+from planning.plans.selectors import fee_if_it_waits, with_lines
 from planning.plans.situation import Standing
 from planning.plans.surplus import Elsewhere, surplus_elsewhere
 
@@ -45,7 +45,7 @@ class Block:
     """One delivery."""
 
     delivery: PlanDelivery
-    rows: list[Row]
+    explained: Delivery | None
     firm: bool
     add_on: bool
     placed: bool
@@ -75,6 +75,27 @@ class Sheet:
     def firm(self) -> list[Block]:
         """With those of the outlook that were ordered early."""
         return [block for block in self.blocks if block.firm]
+
+    @cached_property
+    def firm_rows(self) -> list[tuple[Block, list[Row]]]:
+        return self._with_rows(self.firm)
+
+    @cached_property
+    def outlook_rows(self) -> list[tuple[Block, list[Row]]]:
+        return self._with_rows(self.outlook)
+
+    @cached_property
+    def rows(self) -> list[tuple[Block, Row]]:
+        """Every line, earliest delivery first."""
+        blocks = sorted(self.blocks, key=lambda block: block.delivery.arrives)
+        return [(block, row) for block, rows in self._with_rows(blocks) for row in rows]
+
+    def rows_of(self, block: Block) -> list[Row]:
+        reasons = {int(line.offer): _rounded(line) for line in block.explained.lines} if block.explained else {}
+        return [
+            Row(line, reasons.get(line.offer_id or 0), self.stock_look(line.ingredient_id))
+            for line in block.delivery.lines.all()
+        ]
 
     @property
     def outlook(self) -> list[Block]:
@@ -132,19 +153,19 @@ class Sheet:
     def stock_look(self, ingredient_id: int) -> str:
         return "estimated" if str(ingredient_id) in self._estimated else "counted"
 
+    def _with_rows(self, blocks: list[Block]) -> list[tuple[Block, list[Row]]]:
+        with_lines((block.delivery for block in blocks), offers=False)
+        return [(block, self.rows_of(block)) for block in blocks]
+
     def _block(self, due: PlanDelivery, explained: Delivery | None) -> Block:
         order = due.order
-        reasons = {int(line.offer): _rounded(line) for line in explained.lines} if explained else {}
         firm, add_on = bool(order or (explained and explained.firm)), bool(explained and explained.add_on)
         placed = bool(order and order.status not in NEVER_PLACED and not _is_void(order))
         can_wait = self.newest and not placed and due.arrives > self._now.date()
         state, tone = self._state(due, firm=firm)
         return Block(
             delivery=due,
-            rows=[
-                Row(line, reasons.get(line.offer_id or 0), self.stock_look(line.ingredient_id))
-                for line in due.lines.all()
-            ],
+            explained=explained,
             firm=firm,
             add_on=add_on,
             placed=placed,

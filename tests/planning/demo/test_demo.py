@@ -15,7 +15,8 @@ from planning.demo.short_delivery import cut_rescue, deliver_short
 from planning.ledger.models import DishLine, StockLine
 from planning.ledger.stock import stock_of
 from planning.ledger.trade import Trade
-from planning.plans.selectors import awaiting_approval, newest_version
+from planning.plans.selectors import newest_version
+from planning.plans.situation import Standing
 from planning.plans.worker import assess_branch
 from tests.kitchen import Kitchen
 
@@ -34,7 +35,7 @@ def start(db, time_machine):
 
 def assert_a_calm_plan_waits(branch):
     result = assess_branch(branch.pk).result
-    waiting = awaiting_approval(newest_version(branch))
+    waiting = Standing(newest_version(branch)).awaiting
     assert waiting
     assert not any(delivery.emergency_fee for delivery in waiting)
     assert not result.candidate.unplanned
@@ -69,10 +70,10 @@ def test_after_every_other_button_a_short_rescue_still_buys_only_two_kilos(start
 
     deliver_short(**as_manager)
     stands = assess_branch(branch.pk)
-    assert (stands.outcome, awaiting_approval(newest_version(branch))) == ("KEEP_CURRENT_PLAN", [])
+    assert (stands.outcome, Standing(newest_version(branch)).awaiting) == ("KEEP_CURRENT_PLAN", [])
     cut_rescue(**as_manager)
     fixed = assess_branch(branch.pk)
-    [delivery] = awaiting_approval(newest_version(branch))
+    [delivery] = Standing(newest_version(branch)).awaiting
     line = delivery.lines.get()
     assert (line.ingredient.name, line.quantity, delivery.total) == ("Vegetables", 2, 11)
     assert (stands.route != "full", fixed.route) == (True, "rescue")

@@ -5,8 +5,9 @@ import pytest
 from planning.branches.errors import ConflictError, NotAllowedError, RefusedError
 from planning.orders.selectors import commitments
 from planning.plans.models import Decision, PlanVersion
-from planning.plans.selectors import awaiting_approval, confirmation_of, waiting_changes
+from planning.plans.selectors import confirmation_of, waiting_changes
 from planning.plans.services.deciding import approve_version, reject_version
+from planning.plans.situation import Standing
 from tests.kitchen import MON, THU, TUE, WED, StirFry
 from tests.threads import race
 
@@ -93,7 +94,7 @@ def test_the_outlook_is_approved_only_when_the_manager_orders_it_early():
     kitchen.expect({kitchen.stir_fry: 20}, THU)
     version = kitchen.plan()
     assert [order.arrives for order in kitchen.approve()] == [MON]
-    assert awaiting_approval(version) == []
+    assert Standing(version).awaiting == []
     thursday = version.deliveries.get(arrives=THU)
     decision = approve_version(actor=kitchen.manager, version=version, delivery_ids=[thursday.pk])
     assert decision.approvals.get().order.arrives == THU
@@ -117,7 +118,7 @@ def test_a_newer_version_withdraws_only_the_orders_that_it_changes(kitchen):
         "Grocer": "withdrawn",
         "Miller": "approved",
     }
-    assert [delivery.supplier for delivery in awaiting_approval(kitchen.version)] == [kitchen.grocer]
+    assert [delivery.supplier for delivery in Standing(kitchen.version).awaiting] == [kitchen.grocer]
     assert kitchen.send(orders["Miller"]).status == "sent"
     with pytest.raises(ConflictError, match="withdrawn"):
         kitchen.send(orders["Grocer"])

@@ -18,7 +18,6 @@ from planning.imports.models import Upload
 from planning.ledger.models import Fact
 from planning.orders.models import Method, PurchaseOrder, Status
 from planning.orders.services.sending import settle_attempt
-from planning.plans.models import Assessment
 from planning.plans.services.sending import send_order
 from planning.plans.situation import Situation
 from restock.backups import taking
@@ -68,7 +67,8 @@ def test_a_restaurant_moves_to_postgresql_and_back_with_nothing_changed(kitchen,
     kitchen.ingredient("Crème fraîche 酸奶油 \\ '%s\"")
     job = kitchen.branch.imports.create(author=kitchen.owner, kind="sales", at=kitchen.branch.now())
     Upload.objects.create(job=job, compressed=bytes(range(256)))
-    Assessment.objects.update(result_json=Value(None, JSONField()))
+    asked = {"requested_by": kitchen.owner, "requested_at": job.at, "snapshot": kitchen.branch.snapshots.first()}
+    kitchen.branch.backtests.create(**asked, days=7, result_json=Value(None, JSONField()))
     departed = User.objects.create_user("departed")
     last_id = departed.pk
     departed.delete()
@@ -79,7 +79,7 @@ def test_a_restaurant_moves_to_postgresql_and_back_with_nothing_changed(kitchen,
         with elsewhere(url):
             restore(file, nothing_since=True)
             assert everything() == before
-            assert not Assessment.objects.filter(result_json__isnull=True).exists()
+            assert not kitchen.branch.backtests.filter(result_json__isnull=True).exists()
             back_up(file)
             assert User.objects.create_user("newcomer").pk == last_id + 1
             for tamper in (lambda: Fact.objects.update(note="x"), lambda: AuditEntry.objects.all().delete()):

@@ -37,6 +37,10 @@ class Phone:
     def poll(self, shown, more=""):
         return self.get(html.unescape(re.search(r'data-poll hx-get="(.*?)"', shown.text)[1]) + more)
 
+    def unfold(self, shown, part):
+        """What loads when the fold of the `outlook` or the `changes` is opened."""
+        return self.get(html.unescape(re.search(rf'hx-get="([^"]*/{part}/.*?)"', shown.text)[1]))
+
     def approve(self, shown):
         url = re.search(r'<form id="decide".*? hx-post="(.*?)"', shown.text)[1]
         return self.post(url, delivery=field(shown, "delivery"))
