@@ -76,10 +76,11 @@ def test_the_outlook_is_totalled_apart_until_it_is_ticked(week, phone_of):
     card = phone.open()
     assert "Approve S$24.00" in text(card)
     assert "These may still change. S$10.00" in text(card)
-    assert "Left until Thu 5 Mar itself, this order also pays an emergency fee of S$4.00" in text(card)
+    outlook = phone.unfold(card, "outlook")
+    assert "Left until Thu 5 Mar itself, this order also pays an emergency fee of S$4.00" in text(outlook)
 
-    choose = html.unescape(re.search(r'hx-get="([^"]*choose[^"]*)"', card.text)[1])
-    button = phone.get(f"{choose}&early={field(card, 'early')[0]}")
+    choose = html.unescape(re.search(r'hx-get="([^"]*choose[^"]*)"', outlook.text)[1])
+    button = phone.get(f"{choose}&early={field(outlook, 'early')[0]}")
     assert "Approve S$34.00" in text(button)
     phone.approve(button)
 
@@ -210,7 +211,7 @@ def test_a_new_price_is_a_difference(kitchen, phone):
     kitchen.plan()
     kitchen.edit(kitchen.kilo, pack_price=dec("2.50"))
     kitchen.assess()
-    assert "10 × 1 kg at S$2.00 → S$2.50" in text(phone.open())
+    assert "10 × 1 kg at S$2.00 → S$2.50" in text(phone.unfold(phone.open(), "changes"))
 
 
 def test_a_line_that_was_sent_is_not_called_dropped(week, phone_of):
@@ -218,10 +219,12 @@ def test_a_line_that_was_sent_is_not_called_dropped(week, phone_of):
     week.expect({week.stir_fry: 25}, THU)
     week.assess()
 
-    card = text(phone_of(week.manager).open())
+    phone = phone_of(week.manager)
 
-    assert "The order to Grocer for Mon 2 Mar was sent" in card
-    assert "drops" not in card
+    changes = text(phone.unfold(phone.open(), "changes"))
+
+    assert "The order to Grocer for Mon 2 Mar was sent" in changes
+    assert "drops" not in changes
 
 
 def test_goods_on_order_that_are_no_longer_needed_link_to_their_order(kitchen, phone):
