@@ -175,7 +175,7 @@ def _delivery(plan: Standing, delivery: PlanDelivery, reasons: dict[tuple[str, d
         order_by=delivery.order_by,
         state=order.status if order else undecided,
         order_number=order.number if order else None,
-        fees=delivery.delivery_fee + delivery.emergency_fee,
+        fees=delivery.fees,
         total=delivery.total,
         lines=lines,
     )

@@ -8,7 +8,7 @@ from agents.contracts import Candidate, Failure, Result, Route
 from engine.answer import Outcome, Reason
 from engine.materiality.contract import Thresholds
 from planning.branches.append_only import AppendOnly
-from planning.branches.fields import choices_of, money_field
+from planning.branches.fields import choices_of, money_field, to_money
 from planning.branches.models import Branch, Change, User
 from planning.branches.wording import amount, short_day
 from planning.catalogue.models import Ingredient, Offer, Supplier
@@ -219,8 +219,12 @@ class PlanDelivery(AppendOnly):
         return f"{self.supplier} for {short_day(self.arrives)}"
 
     @property
+    def fees(self) -> Decimal:
+        return to_money(self.delivery_fee + self.emergency_fee)
+
+    @property
     def total(self) -> Decimal:
-        return sum((self.delivery_fee, self.emergency_fee), self.goods)
+        return to_money(self.goods + self.fees)
 
     @property
     def order(self) -> PurchaseOrder | None:

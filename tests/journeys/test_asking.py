@@ -1,5 +1,7 @@
 """Three sentences typed into Today on a phone, through the real worker."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.kitchen import SUN
@@ -34,5 +36,5 @@ def test_a_party_a_supplier_out_of_fish_and_a_question(transactional_db, sign_in
     say("why so much chicken?")
     expect(page.get_by_text("35 portions with it are booked for Sat 7 Mar")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 390
-    page.get_by_role("link", name="assessment 3").click()
+    page.get_by_role("link", name=re.compile(r"^assessment \d+$")).click()
     expect(page.get_by_role("heading", name="Who looked at what")).to_be_visible()

@@ -81,7 +81,7 @@ def test_a_fault_a_lost_connection_and_a_lapsed_login_are_each_said_aloud(page, 
 
 
 def test_a_chart_is_drawn_when_its_line_is_opened_and_again_after_a_refresh(page):
-    drawn = "document.querySelector('restock-chart').chart?.data.datasets[0].data[0] === 4.5"
+    drawn = "() => document.querySelector('restock-chart').chart?.data.datasets[0].data[0] === 4.5"
     assert not page.evaluate(drawn)
     page.get_by_text("Why").click()
     page.wait_for_function(drawn)

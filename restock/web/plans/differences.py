@@ -68,8 +68,8 @@ class Differences:
 
     @cached_property
     def fees(self) -> list[FeeChange]:
-        old = {(due.supplier_id, due.arrives): _fees(due) for due in self._old}
-        changes = (FeeChange(due, old.get((due.supplier_id, due.arrives), _fees(due)), _fees(due)) for due in self._new)
+        old = {(due.supplier_id, due.arrives): due.fees for due in self._old}
+        changes = (FeeChange(due, old.get((due.supplier_id, due.arrives), due.fees), due.fees) for due in self._new)
         return [change for change in changes if change.before != change.after]
 
     @property
@@ -124,7 +124,3 @@ def _find(lines: dict[Place, PlanLine], order: Order | None) -> PlanLine | None:
 
 def _pack(line: PlanLine) -> tuple[Decimal, Decimal]:
     return line.pack_size, line.pack_price
-
-
-def _fees(delivery: PlanDelivery) -> Decimal:
-    return delivery.total - delivery.goods
