@@ -5,6 +5,9 @@ UV := .uv/bin/uv
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
+# Without bytecode, every process that a test starts would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: setup run test lint format
 
 setup: $(INSTALLED)
