@@ -88,7 +88,7 @@ def test_a_tool_failure_is_recorded_as_ours_and_publishes_nothing(monkeypatch):
 def test_a_plan_that_needs_review_is_published_and_can_be_approved():
     kitchen = StirFry()
     kitchen.edit(kitchen.grocer, emergency_fee=dec(4))
-    assert "emergency fees" in kitchen.assess().result.review.message
+    assert "emergency fee" in kitchen.assess().result.review.message
     assert kitchen.approve()
 
 

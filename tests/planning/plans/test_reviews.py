@@ -103,7 +103,7 @@ def test_a_harmless_change_does_not_close_a_request_for_approval(db):
     kitchen.count({kitchen.veg: 0.1})
 
     assert kitchen.assess().route == "harmless"
-    assert "emergency fees" in kitchen.branch.reviews.open().get().message
+    assert "emergency fee" in kitchen.branch.reviews.open().get().message
 
 
 def test_a_failure_of_ours_is_its_own_item_and_closes_no_fact_about_stock(kitchen, monkeypatch):
