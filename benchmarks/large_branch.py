@@ -32,7 +32,7 @@ def fill(days: int) -> tuple[dict[str, str], list[dict[str, str]]]:
     from django.urls import reverse
 
     from benchmarks.large_restaurant import open_restaurant
-    from planning.plans.models import PlanLine
+    from planning.ledger.stock import stock_of
     from restock.admin.site import site
     from restock.database import migrate
 
@@ -40,9 +40,8 @@ def fill(days: int) -> tuple[dict[str, str], list[dict[str, str]]]:
     branch = open_restaurant(days, PASSWORD)
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")
-    bought = PlanLine.objects.filter(delivery__version__branch=branch, delivery__approval=None)
-    items = bought.filter(ingredient__shelf_life_days__gt=7).values_list("ingredient", flat=True)
-    counts = [{f"ingredient-{pk}": "40"} for pk in sorted(set(items))[:FACTS]]
+    fullest = sorted(stock_of(branch).values(), key=lambda stock: -stock.holding.total)
+    counts = [{f"ingredient-{stock.ingredient.pk}": "0"} for stock in fullest[:FACTS]]
     lists = {
         f"Admin: {kind.verbose_name_plural}": reverse(f"admin:{kind.app_label}_{kind.model_name}_changelist")
         for kind in (model._meta for model in site._registry)

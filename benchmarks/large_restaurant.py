@@ -13,7 +13,7 @@ from planning.branches.revisions import locked
 from planning.branches.services import grant_role, open_branch
 from planning.catalogue import services
 from planning.catalogue.models import Dish, Ingredient, Offer, Supplier
-from planning.ledger.checkpoints import keep_checkpoint
+from planning.ledger.checkpoints import keep_checkpoints
 from planning.ledger.journal import Draft, Item, append
 from planning.ledger.models import Kind
 from planning.orders.models import Method
@@ -47,7 +47,7 @@ def open_restaurant(days: int, password: str) -> Branch:
         with locked(branch):
             append(branch, drafts, actor=owner, trigger=Trigger.SALES, summary=str(day))
     branch.changes.exclude(pk=branch.changes.latest("pk").pk).update(assessed=True)
-    keep_checkpoint(branch)
+    keep_checkpoints(branch)
     assess_branch(branch.pk)
     approve_version(actor=owner, version=branch.versions.get())
     send_order(actor=owner, order=branch.orders.earliest("number"), method=Method.PHONE)
@@ -69,7 +69,8 @@ def _write_catalogue(branch: Branch, owner: User, rng: random.Random) -> tuple[l
     for item in items:
         services.save_ingredient(actor=owner, branch=branch, ingredient=item)
         for seller in rng.sample(sellers, rng.choice((2, 3))):
-            offer = Offer(supplier=seller, ingredient=item, pack_size=Decimal(1), pack_price=rng.randint(6, 9))
+            price = rng.randint(6, 9)
+            offer = Offer(supplier=seller, ingredient=item, pack_name="bag", pack_size=Decimal(1), pack_price=price)
             services.save_offer(actor=owner, branch=branch, offer=offer)
     for n, dish in enumerate(dishes):
         services.save_dish(actor=owner, branch=branch, dish=dish)

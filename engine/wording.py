@@ -37,8 +37,9 @@ def moment(when: datetime) -> str:
     return f"{when:%H:%M} on {weekday(when.date())}"
 
 
-def listed(names: Iterable[str]) -> str:
-    every = list(names)
-    if len(every) > MOST_LISTED:
-        every[MOST_LISTED - 1 :] = [f"{len(every) - MOST_LISTED + 1} others"]
+def listed(names: Iterable[object]) -> str:
+    shown = list(names)
+    if len(shown) > MOST_LISTED:
+        shown[MOST_LISTED - 1 :] = [f"{len(shown) - MOST_LISTED + 1} others"]
+    every = list(map(str, shown))
     return " and ".join(filter(None, [", ".join(every[:-1]), *every[-1:]]))

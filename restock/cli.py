@@ -1,5 +1,6 @@
 """The `restock` command."""
 
+import gc
 import os
 import sys
 import tempfile
@@ -7,10 +8,13 @@ import tempfile
 from restock import environment
 
 INTERRUPTED = 130
+# A large plan is made of many small objects that live on. Python would look through them for garbage every 700.
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main() -> int:
     verb, *arguments = sys.argv[1:] or ["help"]
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "restock.settings")
     try:
         return _run(verb, arguments)

@@ -198,9 +198,10 @@ class Installation:
     def __enter__(self):
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, failure, *_):
         for process in reversed(self._started):
-            print(process.output)  # pytest shows it when the test has failed
+            if failure or "PYTEST_VERSION" in os.environ:  # pytest shows it when the test has failed
+                print(process.output)
             process.close()
 
     def start(self, *arguments):

@@ -1,5 +1,6 @@
 """The deliveries that can still be ordered, and what each one costs."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -49,10 +50,13 @@ class Calendar:
         )
 
     def slots(self, supplier: Supplier) -> tuple[Slot, ...]:
+        return tuple(self.upcoming(supplier))
+
+    def upcoming(self, supplier: Supplier) -> Iterator[Slot]:
         """The supplier's deliveries in the window whose cut-off has not passed, earliest first."""
-        days = [
+        days = (
             day
             for day in self._snapshot.window
             if WEEKDAYS[day.weekday()] in supplier.delivery_days and day not in supplier.closed
-        ]
-        return tuple(slot for day in days if (slot := self.terms(supplier, day)).order_by >= self._snapshot.now)
+        )
+        return (slot for day in days if (slot := self.terms(supplier, day)).order_by >= self._snapshot.now)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
 
 from babel.numbers import get_currency_precision, get_currency_symbol
 
@@ -21,6 +22,7 @@ def amount(quantity: Decimal | int, unit: str) -> str:
     return wording.amount(Decimal(quantity), unit)
 
 
+@cache
 def money_sign(currency: str) -> str:
     """What stands before the figure. A currency that has only its code gets a space after it."""
     sign = SIGNS.get(currency) or get_currency_symbol(currency, "en")
@@ -37,4 +39,4 @@ def short_day(day: date) -> str:
 
 
 def some_of(names: Iterable[object]) -> str:
-    return wording.listed(map(str, names))
+    return wording.listed(names)

@@ -1,5 +1,7 @@
+from collections.abc import Iterable
 from datetime import time
 from decimal import Decimal
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -41,6 +43,18 @@ class Ingredient(Entry):
     )
     active = models.BooleanField("in use", default=True)
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, editable=False, related_name="duplicates")
+
+    @staticmethod
+    def conversions() -> list["models.Prefetch[Any]"]:
+        """Prefetch these to convert the units of many ingredients. Lists cost far less than a queryset for each."""
+        packs = Offer.objects.exclude(pack_name="").only("ingredient", "pack_name", "pack_size").order_by()
+        return [models.Prefetch("units", to_attr="_own_units"), models.Prefetch("offers", packs, "_named_packs")]
+
+    def own_units(self) -> Iterable["KitchenUnit"]:
+        return self._own_units if hasattr(self, "_own_units") else self.units.all()
+
+    def named_packs(self) -> Iterable["Offer"]:
+        return self._named_packs if hasattr(self, "_named_packs") else self.offers.exclude(pack_name="")
 
 
 class KitchenUnit(models.Model):

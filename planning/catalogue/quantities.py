@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from decimal import Decimal
+from functools import lru_cache
 
 from planning.branches.errors import RefusedError
 from planning.catalogue.models import Ingredient
@@ -35,6 +36,14 @@ def read_quantity(text: str, ingredient: Ingredient) -> Decimal:
         total += convert(quantity, term["unit"], ingredient)
         position = term.end()
     return total
+
+
+@lru_cache(maxsize=1024)
+def can_follow_a_number(unit: str) -> bool:
+    """A pack called "6 x 2.5 kg" cannot, since it would be read as a sum."""
+    tidy = _tidy(f"2 {unit}")
+    term = TERM.match(tidy)
+    return bool(term and term.end() == len(tidy) and term["number"] == "2" and not term["factors"] and term["unit"])
 
 
 def _tidy(text: str) -> str:

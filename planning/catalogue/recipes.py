@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Literal, Self
 
-from planning.catalogue.models import Dish, Ingredient, Modifier, Recipe
+from planning.catalogue.models import Dish, Ingredient, Modifier, Recipe, RecipeLine
 
 Quantities = dict[int, Decimal]
 """Ingredient id to quantity."""
@@ -43,11 +43,15 @@ class RecipeBook:
 
     @classmethod
     def load(cls, **filters: object) -> Self:
+        recipes = list(Recipe.objects.filter(**filters).order_by("id"))
+        lines: dict[int, Quantities] = defaultdict(dict)
+        written = RecipeLine.objects.filter(recipe__in=Recipe.objects.filter(**filters)).order_by("id")
+        for recipe_id, ingredient_id, quantity in written.values_list("recipe", "ingredient", "quantity"):
+            lines[recipe_id][ingredient_id] = quantity
         versions: dict[Subject, list[Version]] = defaultdict(list)
-        recipes = Recipe.objects.filter(**filters).order_by("id").prefetch_related("lines")
         for recipe in recipes:
-            lines = {line.ingredient_id: line.quantity for line in recipe.lines.all()}
-            versions[_subject(recipe)].append(Version(recipe.effective_at, lines, recipe.makes, recipe.stocked))
+            version = Version(recipe.effective_at, lines[recipe.pk], recipe.makes, recipe.stocked)
+            versions[_subject(recipe)].append(version)
         return cls(dict(versions), _edits=sorted(recipe.effective_at for recipe in recipes))
 
     def version(self, subject: Subject, moment: datetime = LATEST) -> Version:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Self
 
 from planning.branches.errors import RefusedError
@@ -62,6 +62,7 @@ class Unit:
     size: Fraction
 
     @classmethod
+    @lru_cache(maxsize=1024)
     def named(cls, text: str) -> Self:
         name = _singular(" ".join(text.casefold().replace(". ", " ").strip(". ").split()))
         if name in COUNTS:
@@ -82,11 +83,11 @@ def kitchen_units(ingredient: "Ingredient") -> dict[str, tuple[Decimal, str]]:
     if not ingredient.pk:
         return {}
     sizes = defaultdict(set)
-    for offer in ingredient.offers.all():
+    for offer in ingredient.named_packs():
         if (pack := Unit.named(offer.pack_name)).name and pack.base == pack.name != COUNT:
             sizes[pack.name].add(offer.pack_size)
     packs = {name: (found.pop(), ingredient.unit) for name, found in sizes.items() if len(found) == 1}
-    return packs | {Unit.named(own.name).name: (own.quantity, own.unit) for own in ingredient.units.all()}
+    return packs | {Unit.named(own.name).name: (own.quantity, own.unit) for own in ingredient.own_units()}
 
 
 def _factor(unit: str, ingredient: "Ingredient") -> Fraction:

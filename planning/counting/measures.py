@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from planning.branches.errors import RefusedError
 from planning.catalogue.models import Ingredient
-from planning.catalogue.quantities import read_quantity
+from planning.catalogue.quantities import can_follow_a_number
 from planning.catalogue.units import Unit, convert, kitchen_units
 
 # What the scales or the jug show beside each unit.
@@ -15,12 +15,11 @@ COMPANIONS = {"kilogram": "g", "gram": "kg", "liter": "ml", "milliliter": "L", "
 def measures_of(ingredient: Ingredient) -> dict[str, Decimal]:
     """Each unit's name and size in the ingredient's own unit, largest first."""
     own = Unit.named(ingredient.unit).name
-    written = {Unit.named(unit.name).name: unit.name for unit in ingredient.units.all()}
+    written = {Unit.named(unit.name).name: unit.name for unit in ingredient.own_units()}
     names = [written.get(name, name) for name in kitchen_units(ingredient) if name != own]
     sizes = {}
     for name in filter(None, [*names, ingredient.unit, COMPANIONS.get(own)]):
-        # A pack called "6 x 2.5 kg" would be read as a sum, so it cannot follow a number.
         with suppress(RefusedError):
-            if read_quantity(f"2 {name}", ingredient) == convert(Decimal(2), name, ingredient):
+            if can_follow_a_number(name):
                 sizes[name] = convert(Decimal(1), name, ingredient)
     return dict(sorted(sizes.items(), key=lambda measure: -measure[1]))

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -18,7 +19,7 @@ from planning.ledger.models import Checkpoint, Kind
 from planning.ledger.movements import in_order, recorded_movements, sales_movements
 from planning.ledger.trade import Trade
 
-# Most late entries are about the last day or two, and each one before a checkpoint puts it out of date.
+# A late entry puts the checkpoints after it out of date. Most are about the last day or two, so a second is kept here.
 BEHIND = 2 * DAY
 COUNTS_KEPT = 8
 # Raise it when the replay or `Position` changes, and every stored checkpoint is passed over.
@@ -71,9 +72,15 @@ def advance(
     return trade
 
 
-def keep_checkpoint(branch: Branch) -> None:
-    """Make the current one if it is missing or out of date. Mondays' are kept, for late entries and for reports."""
-    day, terms = branch.today() - BEHIND, _Terms(branch)
+def keep_checkpoints(branch: Branch) -> None:
+    """Make those that are missing or out of date. Mondays' are kept too, for late entries and for reports."""
+    today = branch.today()
+    for day in (today - BEHIND, today):
+        _keep(branch, day, among=(today - BEHIND, today))
+
+
+def _keep(branch: Branch, day: date, among: Collection[date]) -> None:
+    terms = _Terms(branch)
     current = branch.checkpoints.filter(day=day).defer("position").first()
     if (current and terms.allow(current)) or not branch.facts.filter(kind=Kind.COUNT, day__lt=day).exists():
         return
@@ -90,7 +97,7 @@ def keep_checkpoint(branch: Branch) -> None:
         branch.checkpoints.update_or_create(
             day=day, defaults={**stamp, "position": _ADAPTER.dump_json(position).decode()}
         )
-        older = branch.checkpoints.exclude(day=day).defer("position")
+        older = branch.checkpoints.exclude(day__in=among).defer("position")
         spent = [old.pk for old in older if old.day.weekday() or not terms.allow(old)]
         branch.checkpoints.filter(pk__in=spent).delete()
 

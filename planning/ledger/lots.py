@@ -1,7 +1,7 @@
 """One ingredient's lots, as facts move them. Nothing here touches the database."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from decimal import Decimal
 
@@ -82,7 +82,7 @@ class Lots:
         pieces = []
         for lot in order:
             if taken := min(quantity, lot.quantity):
-                pieces.append(replace(lot, quantity=taken))
+                pieces.append(Lot(taken, lot.use_by, lot.date_estimated, lot.unit_cost, lot.received))
                 lot.quantity -= taken
                 quantity -= taken
         self.deficit += quantity

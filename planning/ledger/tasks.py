@@ -3,10 +3,10 @@
 from celery import shared_task
 
 from planning.branches.models import Branch
-from planning.ledger.checkpoints import keep_checkpoint
+from planning.ledger import checkpoints
 
 
 @shared_task(name="slow.ledger.keep_checkpoints")
 def keep_checkpoints() -> None:
     for branch in Branch.objects.all():
-        keep_checkpoint(branch)
+        checkpoints.keep_checkpoints(branch)

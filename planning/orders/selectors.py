@@ -30,8 +30,9 @@ def open_credits(branch: Branch) -> list[Credit]:
         settled=Sum("settlements__amount", default=0)
     )
     # SQLite sums in floats, so the query only narrows the list down.
-    unsettled = credits.filter(settled__lt=F("amount")).select_related("line__receipt__supplier", "line__ingredient")
-    return [credit for credit in unsettled.prefetch_related("settlements").order_by("id") if credit.owed]
+    unsettled = credits.filter(settled__lt=F("amount")).order_by("id")
+    related = unsettled.prefetch_related("line__receipt__supplier", "line__ingredient", "settlements")
+    return [credit for credit in related if credit.owed]
 
 
 def returnable(line: ReceiptLine) -> Decimal:

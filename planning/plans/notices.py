@@ -1,6 +1,7 @@
 """What a manager has to act on soon: listed on Today, and mailed to each manager once."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -90,8 +91,12 @@ def _unsent_orders(branch: Branch, near: datetime) -> Iterator[Notice]:
 def _dishes_running_out(branch: Branch, plan: Standing) -> Iterator[Notice]:
     """Today or tomorrow. Where the planner chose to let a little go short, there is nothing to do."""
     soon = [gap for gap in plan.gaps if gap.days[0] <= branch.today() + DAY and gap.cause != "not_worth_it"]
-    for dish in {dish.id: dish for gap in soon for dish in gap.dishes}.values():
-        gaps = [gap for gap in soon if dish in gap.dishes]
+    by_dish = defaultdict(list)
+    for gap in soon:
+        for dish in gap.dishes:
+            by_dish[dish.id].append(gap)
+    for dish_id, gaps in by_dish.items():
+        dish = plan.workings.dishes[dish_id]
         day, lacking = gaps[0].days[0], some_of(dict.fromkeys(gap.ingredient.label for gap in gaps))
         detail = f"No order can bring enough {lacking} in time. Buy some elsewhere, or take the dish off."
         if all(gap.by_hand for gap in gaps):

@@ -88,21 +88,26 @@ def _adopt(branch: Branch, run: Assessment, result: Result, candidate: Candidate
     """Confirm the last version if the candidate is that very plan, or else publish a new one."""
     offers = Offer.objects.select_related("ingredient").in_bulk([int(order.offer) for order in candidate.orders])
     drafts = [_draft(branch, delivery, offers) for delivery in candidate.explanation.deliveries]
-    standing = {Terms.of(delivery) for delivery in with_lines(unsent_deliveries(last))} if last else set()
-    unchanged = standing == {Terms.of(delivery, goods) for delivery, goods in drafts}
-    if last and unchanged and not is_rejected(last):
+    if last and _is_the_same(unsent_deliveries(last), drafts) and not is_rejected(last):
         confirm(last, revision=branch.revision, basis=run)
         return result.model_copy(update={"outcome": Outcome.KEEP_CURRENT_PLAN})
 
     version = branch.versions.create(number=last.number + 1 if last else 1, assessment=run, published_at=branch.now())
-    for delivery, goods in drafts:
+    for delivery, _ in drafts:
         delivery.version = version
-        delivery.save()
-        PlanLine.objects.bulk_create(PlanLine(delivery=delivery, **item.columns()) for item in goods)
+    PlanDelivery.objects.bulk_create(delivery for delivery, _ in drafts)
+    PlanLine.objects.bulk_create(PlanLine(delivery=due, **item.columns()) for due, goods in drafts for item in goods)
     confirm(version, revision=branch.revision, basis=run)
     _carry_approvals(branch, version, {Terms.of(delivery, goods): delivery for delivery, goods in drafts})
     # The same lines at a new price are the same plan to the engine, and a new one to whoever pays.
     return result.model_copy(update={"outcome": Outcome.REVISE_PLAN}) if last else result
+
+
+def _is_the_same(standing: list[PlanDelivery], drafts: list[tuple[PlanDelivery, list[Goods]]]) -> bool:
+    """The amounts tell most plans apart, without reading their lines."""
+    if sorted(due.goods for due in standing) != sorted(due.goods for due, _ in drafts):
+        return False
+    return {Terms.of(due) for due in with_lines(standing)} == {Terms.of(due, goods) for due, goods in drafts}
 
 
 def _draft(branch: Branch, delivery: Delivery, offers: dict[int, Offer]) -> tuple[PlanDelivery, list[Goods]]:

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from itertools import islice
+
+from django.db.models import Exists, OuterRef
 
 from agents.triggers import Trigger
 from engine.procurement.calendar import Calendar
@@ -9,7 +12,7 @@ from engine.snapshot import Snapshot
 from planning.branches.models import Branch
 from planning.branches.revisions import locked, queue_change
 from planning.branches.wording import some_of
-from planning.catalogue.models import Supplier
+from planning.catalogue.models import Offer, Supplier
 from planning.plans.freezing import frozen_suppliers
 from planning.plans.selectors import fee_if_it_waits, newest_version, policy_of, unsent_deliveries
 
@@ -27,13 +30,14 @@ class Cutoff:
 def next_cutoffs(branch: Branch) -> list[Cutoff]:
     """The next cut-off of each supplier that plans may buy from, soonest first."""
     now = branch.local(branch.now())
-    selling = Supplier.objects.filter(approved=True, offers__available=True).distinct().in_bulk()
+    offers = Offer.objects.filter(supplier=OuterRef("pk"), available=True)
+    selling = Supplier.objects.filter(Exists(offers), approved=True).in_bulk()
     calendar = Calendar(Snapshot(now=now, start=now.date(), days=DAYS_AHEAD))
     cutoffs = [
         Cutoff(selling[int(terms.id)], branch.moment(slot.order_by), slot.arrives)
         for terms in frozen_suppliers(now.date(), DAYS_AHEAD)
         if int(terms.id) in selling
-        for slot in calendar.slots(terms)[:1]
+        for slot in islice(calendar.upcoming(terms), 1)
     ]
     return sorted(cutoffs, key=lambda cutoff: cutoff.at)
 

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.contrib.admin import display, register
+from django.db.models import Prefetch, QuerySet
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
 from planning.branches.models import AuditEntry
 from planning.branches.wording import some_of
-from planning.ledger.models import Fact
+from planning.ledger.models import DishLine, Fact, StockLine
 from planning.ledger.services.retractions import FINAL
 from planning.orders.models import PurchaseOrder, Receipt
 from planning.plans.models import Assessment, Decision, PlanVersion
@@ -17,6 +18,13 @@ from planning.plans.selectors import deliveries_of, with_lines
 from restock.admin.base import Records
 from restock.admin.site import site
 from restock.web.request import BranchRequest
+
+LINES_LISTED = 4
+
+
+def _first(lines: QuerySet[Any]) -> QuerySet[Any]:
+    """One more than is listed, to tell whether there are more."""
+    return lines.order_by("id")[: LINES_LISTED + 1]
 
 
 def _listed(lines: Iterable[object]) -> str:
@@ -51,14 +59,20 @@ class FactAdmin(History):
 
     def get_queryset(self, request: BranchRequest) -> Any:
         facts = super().get_queryset(request).select_related("author", "retraction", "retracts", "occasion")
-        return facts.prefetch_related("stock_lines__ingredient", "dish_lines__dish")
+        # A count may have hundreds of lines.
+        return facts.prefetch_related(
+            Prefetch("stock_lines", _first(StockLine.objects.select_related("ingredient")), "first_stock_lines"),
+            Prefetch("dish_lines", _first(DishLine.objects.select_related("dish")), "first_dish_lines"),
+        )
 
-    def what(self, fact: Fact) -> str:
-        named = [fact.retracts, getattr(fact, "occasion", None), *fact.stock_lines.all(), *fact.dish_lines.all()]
-        return some_of(filter(None, named))
+    def what(self, fact: Any) -> str:
+        about = (fact.retracts, getattr(fact, "occasion", None), *fact.first_stock_lines, *fact.first_dish_lines)
+        named = list(filter(None, about))
+        return some_of([*named[:LINES_LISTED], "more"] if len(named) > LINES_LISTED else named)
 
     def lines(self, fact: Fact) -> str:
-        return _listed([*fact.stock_lines.all(), *fact.dish_lines.all(), *fact.modifier_lines.all()])
+        stock, dishes = fact.stock_lines.select_related("ingredient"), fact.dish_lines.select_related("dish")
+        return _listed([*stock, *dishes, *fact.modifier_lines.all()])
 
     @display(description="If it is wrong")
     def standing(self, fact: Fact) -> str:

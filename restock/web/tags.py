@@ -61,6 +61,7 @@ def quantity(value: Number, unit: str, look: str) -> str:
 
 
 @register.simple_tag
+@cache
 def icon(name: str) -> str:
     if name not in _icon_names():
         raise template.TemplateSyntaxError(f"There is no icon “{name}”. Choose from: {' '.join(_icon_names())}.")

@@ -133,7 +133,7 @@ function answer(row, choice) {
 
 async function defineUnit(row, form) {
   const body = new URLSearchParams({ name: exchange.sheet.figures[row.place].unit, quantity: form.elements.quantity.value });
-  const response = await post(row.element.dataset.define, body).catch(() => null);
+  const response = await post(root.dataset.define.replace("/0/", `/${row.place.split("-")[1]}/`), body).catch(() => null);
   if (!response?.ok) toast({ level: "error", text: (response && refusal(response)) ?? "That was not saved. Try again when there is a signal." });
   exchange.sync();
 }

@@ -22,7 +22,7 @@ RULES = {
     "open": """healthz readyz login logout setup join password-forgotten password-reset count-worker admin:login
         api:openapi-json api:openapi-view""",
     "read": """more password switch_branch branches checklist today demo-tour demo-tour-end console tools
-        plan plan-poll plan-choose plan-outlook plan-changes
+        plan plan-poll plan-choose plan-outlook plan-changes plan-gaps plan-folded
         plan-line plan-versions plan-version assessments assessment assessment-snapshot
         reviews orders orders-past order order-pdf delivery credits standing-orders
         stock stock-item stocktake count-print transfers forecast forecast-accuracy forecast-dish backtest-progress

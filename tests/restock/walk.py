@@ -81,9 +81,10 @@ def _arguments(k):
         "join": [k.link],
         "invitation-withdraw": [k.invitation],
         "token-revoke": [k.agent],
-        "plan-version plan-outlook plan-changes plan-approve plan-reject": [k.version],
+        "plan-version plan-outlook plan-changes plan-gaps plan-approve plan-reject": [k.version],
         "plan-choose": [k.version.number],  # only compared with the newest
         "plan-line plan-line-packs": [k.line],
+        "plan-folded": [k.line.delivery],
         "plan-edit-undo": [k.line_edit],
         "assessment assessment-snapshot": [k.version.assessment],
         "instruction": [k.said],

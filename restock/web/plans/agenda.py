@@ -83,8 +83,12 @@ class Agenda:
     def expected(self) -> list[Expected]:
         """Late, or due today."""
         found: dict[int, Expected] = {}
-        for line in commitments(self.branch).filter(due__lte=self.today):
-            found.setdefault(line.order_id, Expected(line.order, line.due, [])).goods.append(line.ingredient.name)
+        lines = list(
+            commitments(self.branch).filter(due__lte=self.today).values_list("order", "due", "ingredient__name")
+        )
+        orders = PurchaseOrder.objects.select_related("supplier").in_bulk({pk for pk, _, _ in lines})
+        for pk, due, name in lines:
+            found.setdefault(pk, Expected(orders[pk], due, [])).goods.append(name)
         return list(found.values())
 
     @cached_property
@@ -142,7 +146,7 @@ class Agenda:
 
     @cached_property
     def _stock(self) -> list[Stock]:
-        book, stocks = RecipeBook.load(), stock_of(self.branch)
+        book, stocks = RecipeBook.load(prep__isnull=False), stock_of(self.branch)
         return [stock for pk, stock in stocks.items() if stock.ingredient.active and not book.passes_through(pk)]
 
     @cached_property

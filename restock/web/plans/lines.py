@@ -14,12 +14,12 @@ from django.views.decorators.http import require_POST, require_safe
 from engine.explanation.contract import StockDay
 from planning.branches.errors import ConflictError, RefusedError
 from planning.catalogue.models import Ingredient, Supplier
-from planning.plans.models import PlanLine
+from planning.plans.models import PlanDelivery, PlanLine
 from planning.plans.selectors import newest_version
 from planning.plans.services import steering
 from planning.plans.situation import Standing
 from restock.web.plans.card import Card, Screen, show
-from restock.web.plans.sheet import Sheet
+from restock.web.plans.sheet import Listing, Sheet
 from restock.web.request import BranchRequest
 
 
@@ -34,9 +34,8 @@ class PinForm(forms.Form):
 @require_safe
 def detail(request: BranchRequest, pk: int) -> HttpResponse:
     line = _line(request, pk)
-    version = line.delivery.version
-    sheet = Sheet(Standing(version), newest=version == newest_version(request.branch))
-    block = next(block for block in sheet.blocks if block.delivery == line.delivery)
+    sheet = _sheet(request, line.delivery)
+    block = sheet.block_of(line.delivery)
     days = sheet.explanation.stock.get(str(line.ingredient_id), ())
     sellers = Supplier.objects.filter(approved=True, offers__ingredient=line.ingredient, offers__available=True)
     context = {
@@ -48,6 +47,16 @@ def detail(request: BranchRequest, pk: int) -> HttpResponse:
         "sellers": sellers.distinct(),
     }
     return render(request, "plans/card/line.html", context)
+
+
+@require_safe
+def folded(request: BranchRequest, pk: int) -> HttpResponse:
+    """The lines of a long delivery that the card does not show at first."""
+    delivery = get_object_or_404(PlanDelivery, pk=pk, version__branch=request.branch)
+    sheet = _sheet(request, delivery)
+    block = sheet.block_of(delivery)
+    context = {"part": block, "rows": Listing.of(sheet.rows_of(block)).folded, "readonly": "readonly" in request.GET}
+    return render(request, "plans/card/rows.html", context)
 
 
 def _projection(days: Sequence[StockDay], unit: str, stock_look: str) -> dict[str, object]:
@@ -109,12 +118,17 @@ def _steer(request: BranchRequest, service: Callable[..., object]) -> HttpRespon
     return show(request, Card(request.branch, screen, follow=True))
 
 
+def _sheet(request: BranchRequest, delivery: PlanDelivery) -> Sheet:
+    return Sheet(Standing(delivery.version), newest=delivery.version == newest_version(request.branch))
+
+
 def _line(request: BranchRequest, pk: int) -> PlanLine:
     lines = PlanLine.objects.select_related("delivery__version__branch", "ingredient", "offer")
     return get_object_or_404(lines, pk=pk, delivery__version__branch=request.branch)
 
 
 urlpatterns = [
+    path("plan/deliveries/<int:pk>/folded/", folded, name="plan-folded"),
     path("plan/lines/<int:pk>/", detail, name="plan-line"),
     path("plan/lines/<int:pk>/packs/", set_packs, name="plan-line-packs"),
     path("plan/edits/<int:pk>/undo/", undo, name="plan-edit-undo"),

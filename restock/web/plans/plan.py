@@ -20,6 +20,8 @@ from restock.web.plans.pulse import pulse
 from restock.web.plans.sheet import Sheet
 from restock.web.request import BranchRequest
 
+GAPS_SHOWN = 6  # as in plans/card/gaps.html
+
 
 @require_safe
 def plan(request: BranchRequest) -> HttpResponse:
@@ -51,6 +53,13 @@ def outlook(request: BranchRequest, number: int) -> HttpResponse:
     sheet = card.sheet if newest and card.sheet else Sheet(Standing(version), newest=False)
     context = {"card": card, "screen": card.asked, "sheet": sheet, "plan": sheet.plan, "readonly": not newest}
     return render(request, "plans/card/outlook.html", context)
+
+
+@require_safe
+def gaps(request: BranchRequest, number: int) -> HttpResponse:
+    """Those that the card folds away."""
+    version = get_object_or_404(request.branch.versions, number=number)
+    return render(request, "plans/card/gap_list.html", {"gaps": Standing(version).gaps[GAPS_SHOWN:]})
 
 
 @require_safe
@@ -112,6 +121,7 @@ urlpatterns = [
     path("plan/poll/", poll, name="plan-poll"),
     path("plan/now/", plan_now, name="plan-now"),
     path("plan/versions/<int:number>/outlook/", outlook, name="plan-outlook"),
+    path("plan/versions/<int:number>/gaps/", gaps, name="plan-gaps"),
     path("plan/versions/<int:number>/changes/", changes, name="plan-changes"),
     path("plan/versions/<int:number>/choose/", choose, name="plan-choose"),
     path("plan/versions/<int:number>/approve/", approve, name="plan-approve"),

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from typing import Self
 
 from engine.explanation.contract import BringForward, Delivery, DishRisk, Line, Making, Surplus
 from engine.precision import roughly
@@ -25,14 +26,27 @@ ORDER_TONES = {
 }
 
 DAYS_OF_PREP = 3
+# A delivery of more lines than the first figure shows the second number of them, and folds the rest.
+LONG_DELIVERY, DEAREST = 20, 10
 
 
 @dataclass(frozen=True)
 class Row:
     line: PlanLine
-    why: Line | None
+    exact: Line | None
     """None once the line has been sent and the figures worked out again."""
     stock_look: str
+
+    @cached_property
+    def why(self) -> Line | None:
+        """These rest on a forecast, so grams would be false precision. What is bought stays exact."""
+        figures = ("need", "usable", "coming", "other_lines", "spare", "short")
+        exact = self.exact
+        return exact and exact.model_copy(update={name: roughly(getattr(exact, name)) for name in figures})
+
+    @property
+    def stands_out(self) -> bool:
+        return bool(self.exact and (self.exact.fixed or self.exact.short or self.exact.over_maximum))
 
     @property
     def is_reserve(self) -> bool:
@@ -58,6 +72,27 @@ class Block:
     """The supplier as the plan knew it, if the quantities allow for its short deliveries."""
 
 
+@dataclass(frozen=True)
+class Listing:
+    """A delivery's lines."""
+
+    shown: list[Row]
+    folded: list[Row]
+
+    @classmethod
+    def of(cls, rows: list[Row]) -> Self:
+        """The dearest are shown, with any that a manager set or must be warned of."""
+        if len(rows) <= LONG_DELIVERY:
+            return cls(rows, [])
+        dearest = {row.line.pk for row in sorted(rows, key=lambda row: -row.line.cost)[:DEAREST]}
+        folded = [row for row in rows if row.line.pk not in dearest and not row.stands_out]
+        return cls([row for row in rows if row.line.pk in dearest or row.stands_out], folded)
+
+    @property
+    def folded_cost(self) -> Decimal:
+        return sum((row.line.cost for row in self.folded), Decimal(0))
+
+
 class Sheet:
     def __init__(self, plan: Standing, *, newest: bool = True) -> None:
         self.plan, self.newest = plan, newest
@@ -77,12 +112,12 @@ class Sheet:
         return [block for block in self.blocks if block.firm]
 
     @cached_property
-    def firm_rows(self) -> list[tuple[Block, list[Row]]]:
-        return self._with_rows(self.firm)
+    def firm_listings(self) -> list[tuple[Block, Listing]]:
+        return [(block, Listing.of(rows)) for block, rows in self._with_rows(self.firm)]
 
     @cached_property
-    def outlook_rows(self) -> list[tuple[Block, list[Row]]]:
-        return self._with_rows(self.outlook)
+    def outlook_listings(self) -> list[tuple[Block, Listing]]:
+        return [(block, Listing.of(rows)) for block, rows in self._with_rows(self.outlook)]
 
     @cached_property
     def rows(self) -> list[tuple[Block, Row]]:
@@ -90,11 +125,14 @@ class Sheet:
         blocks = sorted(self.blocks, key=lambda block: block.delivery.arrives)
         return [(block, row) for block, rows in self._with_rows(blocks) for row in rows]
 
+    def block_of(self, delivery: PlanDelivery) -> Block:
+        return next(block for block in self.blocks if block.delivery == delivery)
+
     def rows_of(self, block: Block) -> list[Row]:
-        reasons = {int(line.offer): _rounded(line) for line in block.explained.lines} if block.explained else {}
+        reasons = {int(line.offer): line for line in block.explained.lines} if block.explained else {}
         return [
             Row(line, reasons.get(line.offer_id or 0), self.stock_look(line.ingredient_id))
-            for line in block.delivery.lines.all()
+            for line in with_lines([block.delivery], offers=False)[0].lines.all()
         ]
 
     @property
@@ -195,12 +233,6 @@ class Sheet:
 
 def total(blocks: Iterable[Block]) -> Decimal:
     return sum((block.delivery.total for block in blocks), Decimal(0))
-
-
-def _rounded(line: Line) -> Line:
-    """These rest on a forecast, so grams would be false precision. What is bought stays exact."""
-    figures = ("need", "usable", "coming", "other_lines", "spare", "short")
-    return line.model_copy(update={name: roughly(getattr(line, name)) for name in figures})
 
 
 def _is_void(order: PurchaseOrder | None) -> bool:

@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 
 from planning.branches.services import edit_branch
 from planning.ledger import checkpoints
-from planning.ledger.checkpoints import keep_checkpoint, latest_position
+from planning.ledger.checkpoints import keep_checkpoints, latest_position
 from planning.ledger.services.retractions import retract
 from planning.ledger.verifying import differences
 from tests.kitchen import FRI, MON, SUN, TUE, StirFry
@@ -20,7 +20,7 @@ def kitchen():
     kitchen = StirFry(in_stock=100)
     kitchen.set_clock(SUN, "09:00")
     kitchen.history({kitchen.stir_fry: 50}, days=6)
-    keep_checkpoint(kitchen.branch)
+    keep_checkpoints(kitchen.branch)
     return kitchen
 
 
@@ -28,7 +28,9 @@ def test_stock_is_read_from_the_checkpoint_and_the_days_since(kitchen, monkeypat
     read_since, read = [], checkpoints.recorded_movements
     monkeypatch.setattr(checkpoints, "recorded_movements", lambda b, since: read_since.append(since) or read(b, since))
     kitchen.waste(kitchen.veg, 1)
-    assert (kitchen.stock(kitchen.veg).quantity, read_since) == (39, [FRI])
+    assert (kitchen.stock(kitchen.veg).quantity, read_since) == (39, [SUN])
+    kitchen.waste(kitchen.veg, 1, at=kitchen.at(FRI, "09:00"))
+    assert (kitchen.stock(kitchen.veg).quantity, read_since[-1]) == (38, FRI)
 
 
 @pytest.mark.parametrize(
@@ -45,13 +47,13 @@ def test_stock_is_read_from_the_checkpoint_and_the_days_since(kitchen, monkeypat
 def test_what_changes_the_past_puts_the_checkpoint_aside_until_it_is_made_again(kitchen, rewrite):
     rewrite(kitchen)
     assert latest_position(kitchen.branch).day < MON
-    keep_checkpoint(kitchen.branch)
-    assert (latest_position(kitchen.branch).day, list(differences(kitchen.branch))) == (FRI, [])
+    keep_checkpoints(kitchen.branch)
+    assert (latest_position(kitchen.branch).day, list(differences(kitchen.branch))) == (SUN, [])
 
 
 def test_verify_names_a_checkpoint_that_has_gone_wrong_and_mends_it(kitchen):
-    checkpoint, printed = kitchen.branch.checkpoints.get(), StringIO()
-    checkpoint.position = checkpoint.position.replace('"quantity":"60.', '"quantity":"65.')
+    checkpoint, printed = kitchen.branch.checkpoints.get(day=SUN), StringIO()
+    checkpoint.position = checkpoint.position.replace('"quantity":"40.', '"quantity":"45.')
     checkpoint.save()
     with pytest.raises(CommandError, match="--mend"):
         call_command("verify", stdout=printed)
@@ -81,5 +83,5 @@ def test_any_weeks_of_facts_read_the_same_through_checkpoints_as_from_the_start(
                 kitchen.count({offer.ingredient: rng.randint(0, 15)}, at=at)
         used += latest_position(kitchen.branch).day > MON
         assert list(differences(kitchen.branch)) == []
-        keep_checkpoint(kitchen.branch)
+        keep_checkpoints(kitchen.branch)
     assert used > 5
