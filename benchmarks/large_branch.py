@@ -4,7 +4,7 @@
 
 It starts a throwaway PostgreSQL and Redis, a real `restock serve` and a real `restock worker`. Pages are fetched over
 HTTP. A fact is timed in Chromium, as in `fact_to_card`. It then does it all again with `--times` the history.
-Exits with 1 if a target is missed.
+Exits with 1 if a target is missed. The first view of a page after a fact has no target, and is there to be known.
 """
 
 import argparse
@@ -13,16 +13,18 @@ import os
 import statistics
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from decimal import Decimal
+from uuid import uuid4
 
 import django
 
 from benchmarks.fact_to_card import time_facts
-from tests.servers import Installation, PostgreSQL, Redis, Visitor
+from tests.servers import Installation, PostgreSQL, Redis, Visitor, wait_until
 
 PAGE_TARGET_S, FACT_TARGET_S, GROWTH_TARGET = 0.15, 3.0, 1.5
 PAGES = {"Today": "/", "Plan card": "/plan/", "Count sheet": "/stock/count/"}
-FACT = "From a fact to the card, slowest"
-REQUESTS, FACTS = 60, 6
+FACT, FIRST_VIEW = "From a fact to the card, slowest", "first after a fact"
+REQUESTS, FACTS = 100, 6
 PASSWORD = "a benchmark's password"
 
 
@@ -41,13 +43,36 @@ def fill(days: int) -> tuple[dict[str, str], list[dict[str, str]]]:
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")
     fullest = sorted(stock_of(branch).values(), key=lambda stock: -stock.holding.total)
-    counts = [{f"ingredient-{stock.ingredient.pk}": "0"} for stock in fullest[:FACTS]]
+    counts = [{f"ingredient-{stock.ingredient.pk}": "0"} for stock in fullest[: FACTS + 1]]
     lists = {
         f"Admin: {kind.verbose_name_plural}": reverse(f"admin:{kind.app_label}_{kind.model_name}_changelist")
         for kind in (model._meta for model in site._registry)
     }
     connection.close()
     return lists, counts
+
+
+def first_view(manager: Visitor, page: str, counts: list[dict[str, str]]) -> float:
+    """The median, once the fact has been assessed."""
+    from planning.branches.models import Change
+
+    seconds = []
+    for count in counts[:3]:
+        # A count that is posted from Today would be answered with Today.
+        record(count)
+        wait_until(lambda: not Change.objects.filter(assessed=False).exists(), "the assessment")
+        seconds.append(manager.get(page).raise_for_status().elapsed.total_seconds())
+    return statistics.median(seconds)
+
+
+def record(count: dict[str, str]) -> None:
+    from planning.branches.models import Branch, User
+    from planning.catalogue.models import Ingredient
+    from planning.ledger.journal import Item
+    from planning.ledger.services.stock import record_count
+
+    items = [Item(Ingredient.objects.get(pk=name.partition("-")[2]), Decimal(n)) for name, n in count.items()]
+    record_count(actor=User.objects.get(username="staff"), branch=Branch.objects.get(), items=items, key=uuid4().hex)
 
 
 def measure(years: float) -> dict[str, float]:
@@ -60,12 +85,15 @@ def measure(years: float) -> dict[str, float]:
         with Installation(folder, DATABASE_URL=database.url, REDIS_URL=broker.url) as restock:
             address = restock.serve().url
             restock.start("worker").expect("worker is ready")
-            figures = {FACT: max(time_facts(address, PASSWORD, counts))}
+            # The first fact loads the engine into the worker.
+            figures = {FACT: max(time_facts(address, PASSWORD, counts)[1:])}
             with Visitor(address) as manager:
                 manager.submit("/login/", username="manager", password=PASSWORD)
                 for name, page in (PAGES | lists).items():
                     seconds = [manager.get(page).raise_for_status().elapsed.total_seconds() for _ in range(REQUESTS)]
                     figures[name] = statistics.quantiles(seconds, n=20, method="inclusive")[-1]
+                    if name in PAGES:
+                        figures[f"{name}, {FIRST_VIEW}"] = first_view(manager, page, counts)
     return figures
 
 
@@ -82,7 +110,7 @@ def main() -> int:
     met = True
     for name in runs[0]:
         target = FACT_TARGET_S if name == FACT else PAGE_TARGET_S
-        within = runs[0][name] <= target and runs[-1][name] <= target * GROWTH_TARGET
+        within = FIRST_VIEW in name or (runs[0][name] <= target and runs[-1][name] <= target * GROWTH_TARGET)
         print(f"{name:40}", *(f"{run[name] * 1000:11.0f}" for run in runs), "" if within else "  missed")
         met &= within
     return int(not met)

@@ -19,6 +19,12 @@ SECRET_KEY = environment.secret_key(DATA_DIR)
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = environment.redis_url()
+# Each process has its own. What is derived is kept apart, so that it never crowds out a count of attempts.
+_IN_MEMORY = "django.core.cache.backends.locmem.LocMemCache"
+CACHES = {
+    "default": {"BACKEND": _IN_MEMORY},
+    "derived": {"BACKEND": _IN_MEMORY, "LOCATION": "derived", "TIMEOUT": 3600, "OPTIONS": {"MAX_ENTRIES": 1000}},
+}
 # A count sheet posts a few fields for each of several hundred ingredients.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 

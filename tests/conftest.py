@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from django.core.cache import caches
 from django.db import connection
 from kombu.transport import memory
 
@@ -8,6 +9,12 @@ from planning.branches.append_only import protected_models
 from restock import embedded
 from restock.celery import SWEEP_TASK, app, broker_settings
 from tests.servers import Installation, PostgreSQL, Redis
+
+
+@pytest.fixture(autouse=True)
+def _forget_what_was_derived():
+    """The next test's branch may have the same id and revision."""
+    caches["derived"].clear()
 
 
 @pytest.fixture

@@ -15,8 +15,7 @@ from planning.branches.access import Right, people_with
 from planning.branches.models import DAY, Branch, User
 from planning.branches.revisions import locked
 from planning.branches.wording import money, short_day, some_of
-from planning.orders.models import UNSENT, Status
-from planning.orders.selectors import orders_of
+from planning.orders.models import Status
 from planning.plans.notice_models import MailedNotice
 from planning.plans.selectors import policy_of
 from planning.plans.situation import Situation, Standing
@@ -52,7 +51,7 @@ def notices_of(situation: Situation) -> list[Notice]:
     return [
         *_escalation(situation),
         *_approvals(situation, near),
-        *_unsent_orders(branch, near),
+        *_unsent_orders(situation, near),
         *(_dishes_running_out(branch, plan) if plan and not situation.escalation else ()),
     ]
 
@@ -72,10 +71,11 @@ def _approvals(situation: Situation, near: datetime) -> Iterator[Notice]:
             yield Notice("approval", f"{due.supplier_id}/{due.arrives}", headline, detail, due.order_by)
 
 
-def _unsent_orders(branch: Branch, near: datetime) -> Iterator[Notice]:
-    unsure = (*UNSENT, Status.SENDING)
-    for order in orders_of(branch).filter(status__in=unsure, order_by__range=(branch.now(), near)).order_by("order_by"):
-        assert order.order_by
+def _unsent_orders(situation: Situation, near: datetime) -> Iterator[Notice]:
+    branch = situation.branch
+    for order in situation.unsent:
+        if not order.order_by or not branch.now() <= order.order_by <= near:
+            continue
         act = "Ask whether {} has order {}" if order.status == Status.SENDING else "Send {} order {}"
         yield Notice(
             "unsent",

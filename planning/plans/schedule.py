@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from itertools import islice
 
-from django.db.models import Exists, OuterRef
-
 from agents.triggers import Trigger
+from engine import snapshot as frozen
 from engine.procurement.calendar import Calendar
-from engine.snapshot import Snapshot
 from planning.branches.models import Branch
+from planning.branches.remembering import remembered
 from planning.branches.revisions import locked, queue_change
 from planning.branches.wording import some_of
 from planning.catalogue.models import Offer, Supplier
@@ -30,16 +29,19 @@ class Cutoff:
 def next_cutoffs(branch: Branch) -> list[Cutoff]:
     """The next cut-off of each supplier that plans may buy from, soonest first."""
     now = branch.local(branch.now())
-    offers = Offer.objects.filter(supplier=OuterRef("pk"), available=True)
-    selling = Supplier.objects.filter(Exists(offers), approved=True).in_bulk()
-    calendar = Calendar(Snapshot(now=now, start=now.date(), days=DAYS_AHEAD))
+    calendar = Calendar(frozen.Snapshot(now=now, start=now.date(), days=DAYS_AHEAD))
     cutoffs = [
-        Cutoff(selling[int(terms.id)], branch.moment(slot.order_by), slot.arrives)
-        for terms in frozen_suppliers(now.date(), DAYS_AHEAD)
-        if int(terms.id) in selling
+        Cutoff(supplier, branch.moment(slot.order_by), slot.arrives)
+        for supplier, terms in remembered(branch, f"sellers/{now.date()}", lambda: _sellers(now.date()))
         for slot in islice(calendar.upcoming(terms), 1)
     ]
     return sorted(cutoffs, key=lambda cutoff: cutoff.at)
+
+
+def _sellers(start: date) -> list[tuple[Supplier, frozen.Supplier]]:
+    selling = Supplier.objects.filter(approved=True, pk__in=Offer.objects.filter(available=True).values("supplier"))
+    known = {str(supplier.pk): supplier for supplier in selling}
+    return [(known[terms.id], terms) for terms in frozen_suppliers(start, DAYS_AHEAD) if terms.id in known]
 
 
 def queue_scheduled_plan(branch: Branch) -> None:

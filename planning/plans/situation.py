@@ -14,6 +14,8 @@ from engine.precision import roughly
 from engine.snapshot import Dish, Ingredient, Snapshot
 from engine.stand_ins import stand_ins_for
 from planning.branches.models import Branch, Change
+from planning.orders.models import UNSENT, PurchaseOrder, Status
+from planning.orders.selectors import orders_of
 from planning.plans.archive import load_without_sales
 from planning.plans.models import Assessment, Confirmation, Decision, Execution, PlanDelivery, PlanVersion
 from planning.plans.selectors import (
@@ -157,6 +159,11 @@ class Situation:
     @property
     def failure(self) -> Assessment | None:
         return self.last_run if self.last_run and self.last_run.status == Execution.FAILED else None
+
+    @cached_property
+    def unsent(self) -> list[PurchaseOrder]:
+        """With those that may have been sent. The nearest cut-off is first."""
+        return list(orders_of(self.branch).filter(status__in=(*UNSENT, Status.SENDING)).order_by("order_by", "number"))
 
     @cached_property
     def escalation(self) -> Workings | None:

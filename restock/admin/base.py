@@ -69,7 +69,7 @@ class Records(ByRole, ModelAdmin):  # type: ignore[misc]
 
     form: type[RecordForm] = RecordForm
     actions = None
-    list_per_page = 50
+    list_per_page = 25
     change_form_before_template = "admin/records/branch_field.html"
 
     def store(self, request: BranchRequest, row: Any, entered: dict[str, Any]) -> None:

@@ -1,5 +1,6 @@
 """What `restock serve` and `restock demo` share: one process that listens, migrates and runs the workers."""
 
+import gc
 import os
 import signal
 import socket
@@ -63,6 +64,7 @@ class ServingCommand(BaseCommand):
                 timeout_graceful_shutdown=GRACE_SECONDS,
             )
             config.load()
+            gc.freeze()  # what has been loaded so far stays, so no request need wait while it is looked through
             self.say("", *greeting, "", "Ctrl-C stops it.")
             _Server(config).run([listener])
         self.say("ReStock has stopped.")

@@ -6,20 +6,19 @@ from decimal import Decimal
 from functools import cached_property
 
 from engine.explanation.contract import StockDay
-from planning.branches.models import DAY, Branch
+from planning.branches.models import Branch
+from planning.branches.remembering import remembered
 from planning.catalogue.models import Dish
-from planning.catalogue.recipes import RecipeBook
 from planning.imports.models import TillName
 from planning.imports.till.queue import waiting_names
-from planning.ledger.lots import Lot
-from planning.ledger.stock import Stock, stock_of
-from planning.orders.models import UNSENT, Credit, PurchaseOrder, Status
-from planning.orders.selectors import commitments, open_credits, orders_of
-from planning.plans.models import PlanDelivery, PlanLine
+from planning.orders.models import UNSENT, Credit, PurchaseOrder
+from planning.orders.selectors import commitments, open_credits
+from planning.plans.models import PlanDelivery
 from planning.plans.notices import Notice, notices_of
 from planning.plans.review_models import Review
 from planning.plans.schedule import Cutoff, next_cutoffs
 from planning.plans.situation import Situation
+from restock.web.plans.larder import Larder
 from restock.web.plans.pulse import pulse
 
 LOOK_AHEAD = timedelta(days=3)
@@ -47,15 +46,14 @@ class Agenda:
         self.plan = self.situation.plan
 
     @cached_property
+    def larder(self) -> Larder:
+        return remembered(self.branch, "larder", lambda: Larder.of(self.branch))
+
+    @cached_property
     def unmatched(self) -> list[TillName]:
         """The till's names of the last week that match nothing on the menu."""
         week = self.branch.till_days.filter(day__gte=self.today - timedelta(days=7))
         return [waiting.name for waiting in waiting_names(self.branch, week)]
-
-    @property
-    def is_empty(self) -> bool:
-        """The restaurant has not been set up."""
-        return not self._stock
 
     @cached_property
     def notices(self) -> list[Notice]:
@@ -76,12 +74,11 @@ class Agenda:
         return next_cutoffs(self.branch)
 
     @cached_property
-    def unsent(self) -> list[PurchaseOrder]:
-        return list(orders_of(self.branch).filter(status__in=(*UNSENT, Status.SENDING)).order_by("order_by", "number"))
-
-    @cached_property
     def expected(self) -> list[Expected]:
         """Late, or due today."""
+        return remembered(self.branch, "expected", self._expected)
+
+    def _expected(self) -> list[Expected]:
         found: dict[int, Expected] = {}
         lines = list(
             commitments(self.branch).filter(due__lte=self.today).values_list("order", "due", "ingredient__name")
@@ -98,12 +95,15 @@ class Agenda:
             return []
         in_time = (due for due in self.plan.deliveries if due.order_by >= self.branch.now())
         unsent = [due for due in in_time if not due.order or due.order.status in UNSENT]
-        soon = {due.pk: due for due in unsent if due.arrives <= self.today + LOOK_AHEAD}
-        latest_first = PlanLine.objects.filter(delivery__in=soon).order_by(
-            "-delivery__arrives", "-delivery__order_by", "id"
-        )
-        refills = {str(item): soon[due] for item, due in latest_first.values_list("ingredient", "delivery")}
+        soon = [due for due in unsent if due.arrives <= self.today + LOOK_AHEAD]
         workings = self.plan.workings
+        explained = {(int(due.supplier), due.arrives): due for due in workings.candidate.explanation.deliveries}
+        refills = {
+            line.ingredient: due
+            for due in sorted(soon, key=lambda due: (due.arrives, due.order_by), reverse=True)
+            if (terms := explained.get((due.supplier_id, due.arrives)))
+            for line in terms.lines
+        }
         found: dict[tuple[date, int], RunningOut] = {}
         for item, refill in refills.items():
             day = _needs_the_plan(workings.candidate.explanation.stock.get(item, ()), refill.arrives)
@@ -113,27 +113,8 @@ class Agenda:
         return [found[key] for key in sorted(found)]
 
     @cached_property
-    def past_date(self) -> list[tuple[Stock, Lot]]:
-        return [(stock, lot) for stock, lot in self._lots if lot.use_by < self.today]
-
-    @cached_property
-    def use_first(self) -> list[tuple[Stock, Lot]]:
-        return [(stock, lot) for stock, lot in self._lots if self.today <= lot.use_by <= self.today + DAY]
-
-    @cached_property
     def credits(self) -> list[Credit]:
         return open_credits(self.branch)
-
-    @cached_property
-    def missing_days(self) -> list[date]:
-        """Those whose sales some stock figure is waiting for."""
-        return sorted({day for stock in self._stock for day in stock.missing_days})
-
-    @cached_property
-    def to_count(self) -> list[Stock]:
-        """Never counted or below zero, and then those that missing sales have made unknown."""
-        doubtful = [stock for stock in self._stock if stock.quantity is None or stock.quantity < 0]
-        return sorted(doubtful, key=lambda stock: bool(stock.missing_days))
 
     @property
     def without_demand(self) -> dict[tuple[str, str], list[str]]:
@@ -143,16 +124,6 @@ class Agenda:
     @cached_property
     def menu(self) -> list[Dish]:
         return list(Dish.objects.filter(active=True))
-
-    @cached_property
-    def _stock(self) -> list[Stock]:
-        book, stocks = RecipeBook.load(prep__isnull=False), stock_of(self.branch)
-        return [stock for pk, stock in stocks.items() if stock.ingredient.active and not book.passes_through(pk)]
-
-    @cached_property
-    def _lots(self) -> list[tuple[Stock, Lot]]:
-        lots = ((stock, lot) for stock in self._stock if stock.quantity is not None for lot in stock.lots)
-        return sorted(lots, key=lambda pair: pair[1].use_by)
 
 
 def _needs_the_plan(days: tuple[StockDay, ...], refill: date) -> date | None:

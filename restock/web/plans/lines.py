@@ -55,7 +55,11 @@ def folded(request: BranchRequest, pk: int) -> HttpResponse:
     delivery = get_object_or_404(PlanDelivery, pk=pk, version__branch=request.branch)
     sheet = _sheet(request, delivery)
     block = sheet.block_of(delivery)
-    context = {"part": block, "rows": Listing.of(sheet.rows_of(block)).folded, "readonly": "readonly" in request.GET}
+    context = {
+        "part": block,
+        "rows": Listing(lambda: sheet.rows_of(block)).folded,
+        "readonly": "readonly" in request.GET,
+    }
     return render(request, "plans/card/rows.html", context)
 
 

@@ -1,10 +1,9 @@
 """A version as it is laid out on a page: the terms that were published, beside the engine's figures for them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
-from typing import Self
+from functools import cached_property, partial
 
 from engine.explanation.contract import BringForward, Delivery, DishRisk, Line, Making, Surplus
 from engine.precision import roughly
@@ -72,21 +71,27 @@ class Block:
     """The supplier as the plan knew it, if the quantities allow for its short deliveries."""
 
 
-@dataclass(frozen=True)
 class Listing:
-    """A delivery's lines."""
+    """A delivery's lines, read when first wanted. The dearest are shown, with any that stand out."""
 
-    shown: list[Row]
-    folded: list[Row]
+    def __init__(self, read: Callable[[], list[Row]]) -> None:
+        self._read = read
 
-    @classmethod
-    def of(cls, rows: list[Row]) -> Self:
-        """The dearest are shown, with any that a manager set or must be warned of."""
-        if len(rows) <= LONG_DELIVERY:
-            return cls(rows, [])
-        dearest = {row.line.pk for row in sorted(rows, key=lambda row: -row.line.cost)[:DEAREST]}
-        folded = [row for row in rows if row.line.pk not in dearest and not row.stands_out]
-        return cls([row for row in rows if row.line.pk in dearest or row.stands_out], folded)
+    @cached_property
+    def _rows(self) -> list[Row]:
+        return self._read()
+
+    @cached_property
+    def folded(self) -> list[Row]:
+        if len(self._rows) <= LONG_DELIVERY:
+            return []
+        dearest = {row.line.pk for row in sorted(self._rows, key=lambda row: -row.line.cost)[:DEAREST]}
+        return [row for row in self._rows if row.line.pk not in dearest and not row.stands_out]
+
+    @property
+    def shown(self) -> list[Row]:
+        folded = {row.line.pk for row in self.folded}
+        return [row for row in self._rows if row.line.pk not in folded]
 
     @property
     def folded_cost(self) -> Decimal:
@@ -113,26 +118,28 @@ class Sheet:
 
     @cached_property
     def firm_listings(self) -> list[tuple[Block, Listing]]:
-        return [(block, Listing.of(rows)) for block, rows in self._with_rows(self.firm)]
+        return self._listings(self.firm)
 
     @cached_property
     def outlook_listings(self) -> list[tuple[Block, Listing]]:
-        return [(block, Listing.of(rows)) for block, rows in self._with_rows(self.outlook)]
+        return self._listings(self.outlook)
 
     @cached_property
     def rows(self) -> list[tuple[Block, Row]]:
         """Every line, earliest delivery first."""
         blocks = sorted(self.blocks, key=lambda block: block.delivery.arrives)
-        return [(block, row) for block, rows in self._with_rows(blocks) for row in rows]
+        return [(block, row) for block in blocks for row in self.rows_of(block, among=blocks)]
 
     def block_of(self, delivery: PlanDelivery) -> Block:
         return next(block for block in self.blocks if block.delivery == delivery)
 
-    def rows_of(self, block: Block) -> list[Row]:
+    def rows_of(self, block: Block, among: Iterable[Block] = ()) -> list[Row]:
+        """The lines of the blocks that it is `among` are read in the same queries."""
+        with_lines({block.delivery, *(other.delivery for other in among)}, offers=False)
         reasons = {int(line.offer): line for line in block.explained.lines} if block.explained else {}
         return [
             Row(line, reasons.get(line.offer_id or 0), self.stock_look(line.ingredient_id))
-            for line in with_lines([block.delivery], offers=False)[0].lines.all()
+            for line in block.delivery.lines.all()
         ]
 
     @property
@@ -152,7 +159,7 @@ class Sheet:
     def outlook_cash(self) -> Decimal:
         return total(self.outlook)
 
-    @property
+    @cached_property
     def risks(self) -> list[tuple[Dish, DishRisk, int]]:
         """With the chance in percent, greatest first."""
         risks = sorted(self.explanation.risks, key=lambda risk: -risk.chance)
@@ -191,9 +198,8 @@ class Sheet:
     def stock_look(self, ingredient_id: int) -> str:
         return "estimated" if str(ingredient_id) in self._estimated else "counted"
 
-    def _with_rows(self, blocks: list[Block]) -> list[tuple[Block, list[Row]]]:
-        with_lines((block.delivery for block in blocks), offers=False)
-        return [(block, self.rows_of(block)) for block in blocks]
+    def _listings(self, blocks: list[Block]) -> list[tuple[Block, Listing]]:
+        return [(block, Listing(partial(self.rows_of, block, among=blocks))) for block in blocks]
 
     def _block(self, due: PlanDelivery, explained: Delivery | None) -> Block:
         order = due.order

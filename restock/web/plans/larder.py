@@ -1,0 +1,66 @@
+"""What Today says about the stock: dates to mind, and figures that are not known."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple, Self
+
+from planning.branches.models import DAY, Branch
+from planning.catalogue.recipes import RecipeBook
+from planning.ledger.stock import Stock, stock_of
+
+
+class Item(NamedTuple):
+    pk: int
+    name: str
+    unit: str
+
+
+class DatedLot(NamedTuple):
+    item: Item
+    quantity: Decimal
+    estimated: bool
+    use_by: date
+    date_estimated: bool
+
+
+class Doubt(NamedTuple):
+    item: Item
+    below_zero: Decimal | None
+    lacks_sales: bool
+
+
+@dataclass(frozen=True)
+class Larder:
+    is_empty: bool
+    """The restaurant has not been set up."""
+    past_date: list[DatedLot]
+    use_first: list[DatedLot]
+    missing_days: list[date]
+    """Those whose sales some stock figure is waiting for."""
+    to_count: list[Doubt]
+    """Never counted or below zero, and then those that missing sales have made unknown."""
+
+    @classmethod
+    def of(cls, branch: Branch) -> Self:
+        today, preps = branch.today(), RecipeBook.load(prep__isnull=False)
+        kept = [own for pk, own in stock_of(branch).items() if own.ingredient.active and not preps.passes_through(pk)]
+        lots, doubts = [], []
+        for stock in kept:
+            item, quantity = _item(stock), stock.quantity
+            if quantity is None or quantity < 0:
+                doubts.append(Doubt(item, quantity, bool(stock.missing_days)))
+            for lot in stock.lots if quantity is not None else ():
+                lots.append(DatedLot(item, lot.quantity, stock.estimated, lot.use_by, lot.date_estimated))
+        lots.sort(key=lambda lot: lot.use_by)
+        return cls(
+            is_empty=not kept,
+            past_date=[lot for lot in lots if lot.use_by < today],
+            use_first=[lot for lot in lots if today <= lot.use_by <= today + DAY],
+            missing_days=sorted({day for stock in kept for day in stock.missing_days}),
+            to_count=sorted(doubts, key=lambda doubt: doubt.lacks_sales),
+        )
+
+
+def _item(stock: Stock) -> Item:
+    return Item(stock.ingredient.pk, stock.ingredient.name, stock.ingredient.unit)
