@@ -4,8 +4,8 @@
 
 It starts a real `restock demo` on a throwaway folder. In Chromium, the manager has the card open while staff save
 counts that swing between an empty shelf and a full one, so each needs a full plan. The clock starts before the count
-is posted and stops when the manager's page names the new version, so it includes the page's own polling.
-Exits with 1 if the slowest round misses the target.
+is posted and stops when the manager's page names the new version or says that the plan stands, so it includes the
+page's own polling. Exits with 1 if the slowest round misses the target.
 """
 
 import argparse
@@ -27,7 +27,9 @@ from playwright.sync_api import Browser, Page, sync_playwright
 TARGET_SECONDS = 2.0
 # The demo's first ingredient, in its own unit.
 COUNTS = ({"ingredient-1": "0"}, {"ingredient-1": "60"})
-NAMES_VERSION = "number => document.getElementById('live').textContent.includes(`Version ${number} `)"
+CHECKED_BY = "document.querySelector('#status .good a')?.href ?? null"
+SHOWS_A_RESULT = f"""([number, before]) =>
+    document.getElementById('live').textContent.includes(`Version ${{number}} `) || (({CHECKED_BY}) ?? before) !== before"""
 
 
 @contextmanager
@@ -69,6 +71,7 @@ def one_round(manager: Page, staff: Page, count: dict[str, str], pause: float) -
     if not shown:
         sys.exit("The branch has no plan.")
     token = next(cookie["value"] for cookie in staff.context.cookies() if cookie["name"] == "csrftoken")
+    checked_by = manager.evaluate(CHECKED_BY)
     time.sleep(pause)
 
     began = time.perf_counter()
@@ -76,7 +79,7 @@ def one_round(manager: Page, staff: Page, count: dict[str, str], pause: float) -
     saved = staff.request.post("/today/count/", form={"key": uuid4().hex, **count}, headers=headers)
     if not saved.ok:
         sys.exit(f"The count was refused with {saved.status}.")
-    manager.wait_for_function(NAMES_VERSION, arg=int(shown[1]) + 1, polling=20)
+    manager.wait_for_function(SHOWS_A_RESULT, arg=[int(shown[1]) + 1, checked_by], polling=20)
     return time.perf_counter() - began
 
 

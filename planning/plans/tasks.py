@@ -24,13 +24,14 @@ logger = logging.getLogger(__name__)
 @shared_task(name=ASSESS_TASK)
 def assess_branch(branch_id: int) -> None:
     waiting = Change.objects.filter(branch=branch_id, assessed=False)
-    seen = 0
     for _ in range(MOST_PAUSES):
-        if seen == (seen := waiting.count()):
+        if not (newest := waiting.select_related("branch").last()):
+            return
+        if not 0 <= (age := (newest.branch.now() - newest.at).total_seconds()) < QUIET_SECONDS:
             break
-        time.sleep(QUIET_SECONDS)
+        time.sleep(QUIET_SECONDS - age)
     # Going to the back of the queue after each run lets other branches have their turn.
-    if seen and worker.assess_branch(branch_id) and waiting.exists():
+    if worker.assess_branch(branch_id) and waiting.exists():
         wake_worker(branch_id)
 
 
