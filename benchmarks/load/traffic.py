@@ -15,8 +15,8 @@ import httpx
 
 from tests.servers import PATIENCE_SECONDS, Visitor
 
-# Of every ten facts, two are counts and the rest are a day's sales. Two managers approve while one of the counts is made.
-COUNTS, RACED = (0, 5), 0
+# Every tenth fact is a count, and the rest are a day's sales. Two managers approve while every fifth count is made.
+COUNT_EVERY, RACE_EVERY = 10, 50
 SENT_TWICE = 0.02
 
 
@@ -44,8 +44,8 @@ class Traffic:
     def send(self, number: int) -> None:
         """The facts go round the branches."""
         rng, (turn, place) = random.Random(number), divmod(number, len(self.branches))
-        branch, which, serial = self.branches[place], (turn + place) % 10, Decimal(turn + 1) / 1000
-        if which in COUNTS:
+        branch, which, serial = self.branches[place], turn + place, Decimal(turn + 1) / 1000
+        if which % COUNT_EVERY == 0:
             fact = Fact(branch, "count", rng.randint(0, 6) + serial)
             form = {"key": f"load-{number}", f"ingredient-{rng.choice(self.ingredients)}": str(fact.figure)}
             post = lambda: self._as_manager("POST", "/today/count/", branch, form)  # noqa: E731
@@ -53,8 +53,9 @@ class Traffic:
             fact = Fact(branch, "sales", rng.randint(15, 25) + serial)
             body = {"day": str(self.today - timedelta(rng.randint(1, 14))), "portions": {"Dish 0": str(fact.figure)}}
             post = lambda: self._as_till(f"/api/v1/branches/{branch}/sales/days", f"load-{number}", body)  # noqa: E731
+        approvers = self._approvers(branch) if which % RACE_EVERY == 0 else []
         with ThreadPoolExecutor(2) as managers:
-            approvals = [managers.submit(approve) for approve in self._approvers(branch)] if which == RACED else []
+            approvals = [managers.submit(approve) for approve in approvers]
             for _ in range(1 + (rng.random() < SENT_TWICE)):
                 post().raise_for_status()
             self.acknowledged.append(fact)
