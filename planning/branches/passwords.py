@@ -1,4 +1,4 @@
-"""Giving a colleague a new password."""
+"""Giving a colleague a new password, or a new address to reset it from."""
 
 from planning.branches.access import Right, branches_of
 from planning.branches.errors import RefusedError
@@ -7,13 +7,26 @@ from planning.branches.revisions import acting, audit
 
 
 def set_password(*, actor: User, branch: Branch, user: User, password: str) -> None:
-    """Whoever sets a password can use the login, so they must already own every branch that it opens."""
     with acting(actor, branch, Right.OWN):
-        beyond = user.memberships.exclude(branch__in=branches_of(actor, Right.OWN)).exists()
-        if beyond or (user.is_superuser and not actor.is_superuser):
-            raise RefusedError(f"{user} has rights beyond your branches, so you cannot set their password.")
+        _require_within_reach(actor, user, "password")
         user.set_password(password)
         user.save(update_fields=["password"])
         audit(
             branch, actor=actor, action="password.set", summary=f"{user} has a new password", detail={"user": user.pk}
         )
+
+
+def set_email(*, actor: User, branch: Branch, user: User, email: str) -> None:
+    with acting(actor, branch, Right.OWN):
+        _require_within_reach(actor, user, "e-mail address")
+        user.email = email
+        user.save(update_fields=["email"])
+        summary = f"{user} has a new e-mail address"
+        audit(branch, actor=actor, action="email.set", summary=summary, detail={"user": user.pk})
+
+
+def _require_within_reach(actor: User, user: User, what: str) -> None:
+    """Whoever sets either can use the login, so they must already own every branch that it opens."""
+    beyond = user.memberships.exclude(branch__in=branches_of(actor, Right.OWN)).exists()
+    if beyond or (user.is_superuser and not actor.is_superuser):
+        raise RefusedError(f"{user} has rights beyond your branches, so you cannot set their {what}.")

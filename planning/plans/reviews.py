@@ -1,12 +1,16 @@
 """Opening and closing review items as results are published. All under the lock, in the result's transaction."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from agents.contracts import Candidate, Result, Route
 from engine.answer import Reason
 from planning.branches.revisions import audit
 from planning.plans.models import Assessment
 from planning.plans.review_models import Cause, Review
+from planning.plans.selectors import newest_version, unsent_deliveries
+
+URGENT = "urgent/"
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ def _trouble_in(result: Result) -> Trouble | None:
 def _concerns(candidate: Candidate) -> set[str]:
     unsold = {f"unsold/{gap.ingredient}" for gap in candidate.shortfalls if gap.cause == "no_offer"}
     urgent = (due for due in candidate.explanation.deliveries if due.emergency_fee)
-    return unsold | {f"urgent/{due.supplier}/{due.arrives}" for due in urgent}
+    return unsold | {_urgent(due.supplier, due.arrives) for due in urgent}
 
 
 def _is_gone(review: Review, result: Result) -> bool:
@@ -62,9 +66,20 @@ def _is_gone(review: Review, result: Result) -> bool:
     if review.cause == Cause.SECOND_LOOK:
         if result.route is Route.RESCUE and result.candidate:  # no specialist looked, so none could ask again
             return not _concerns(result.candidate) & set(review.subjects)
-        return result.candidate is not None
+        return result.candidate is not None or _have_been_sent(review)
     # What is unknown stops a run before it asks who can supply what.
     return review.cause != Cause.NO_SUPPLY or result.reason is None
+
+
+def _have_been_sent(review: Review) -> bool:
+    """It was only about emergency fees, and none of those deliveries is left to approve or send."""
+    version = newest_version(review.branch)
+    unsent = {_urgent(due.supplier_id, due.arrives) for due in unsent_deliveries(version)} if version else set()
+    return all(subject.startswith(URGENT) and subject not in unsent for subject in review.subjects)
+
+
+def _urgent(supplier: object, arrives: date) -> str:
+    return f"{URGENT}{supplier}/{arrives}"
 
 
 def _open(trouble: Trouble, run: Assessment) -> None:

@@ -14,7 +14,7 @@ from planning.branches import services
 from planning.branches.access import Right, branches_of
 from planning.branches.errors import RefusedError
 from planning.branches.models import Branch, Membership, Role, User
-from planning.branches.passwords import set_password
+from planning.branches.passwords import set_email, set_password
 from planning.plans.models import Policy
 from planning.plans.selectors import policy_of
 from planning.plans.services.steering import set_policy
@@ -54,6 +54,9 @@ class RoleForm(RecordForm):
         widget=widgets.UnfoldAdminSelectWidget,
         help_text=ROLES,
     )
+    email = forms.EmailField(
+        required=False, widget=widgets.UnfoldAdminEmailInputWidget, help_text="For notices and resets."
+    )
     password = forms.CharField(
         label="New password",
         required=False,
@@ -66,6 +69,7 @@ class RoleForm(RecordForm):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.initial["new_role"] = self.instance.role or Role.STAFF
+        self.initial["email"] = self.instance.user.email if self.instance.pk else ""
 
 
 class NewPersonForm(RoleForm):
@@ -74,9 +78,6 @@ class NewPersonForm(RoleForm):
         help_text="A new one, or that of someone at another of your branches.",
     )
     name = forms.CharField(required=False, widget=widgets.UnfoldAdminTextInputWidget)
-    email = forms.EmailField(
-        required=False, widget=widgets.UnfoldAdminEmailInputWidget, help_text="For notices and resets."
-    )
 
 
 @register(Membership, site=site)
@@ -87,7 +88,7 @@ class PeopleAdmin(Records):
     search_fields = ("user__username", "user__first_name", "user__last_name", "user__email")
 
     def get_fields(self, request: BranchRequest, obj: object = None) -> tuple[str, ...]:
-        return ("new_role", "password") if obj else ("username", "name", "email", "new_role", "password")
+        return ("new_role", "email", "password") if obj else ("username", "name", "email", "new_role", "password")
 
     def get_form(self, request: BranchRequest, obj: Any = None, **options: Any) -> Any:
         return super().get_form(request, obj, form=RoleForm if obj else NewPersonForm, **options)
@@ -101,6 +102,8 @@ class PeopleAdmin(Records):
             return
         role = Role(entered["new_role"])
         if user := row.user if row.pk else _colleague(actor, entered["username"]):
+            if row.pk and entered["email"] != user.email:
+                set_email(actor=actor, branch=branch, user=user, email=entered["email"])
             if password:
                 set_password(actor=actor, branch=branch, user=user, password=password)
                 update_session_auth_hash(request, user)

@@ -1,16 +1,18 @@
 """The two addresses at which calls wait. Django would keep a thread for each request, so these are served before it."""
 
 import asyncio
+import time
 from importlib import import_module
 from typing import Any
 
 from django.core import signing
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from restock.tools.proposing import LONGEST_WAIT
 from restock.tools.watcher import Watcher
+from restock.web.edge import log_request
 
 MCP_PATH, BELL_PATH = "/mcp", "/agents/bell"
 BELL_SALT = "restock.tools.bell"
@@ -19,6 +21,17 @@ BELL_SALT = "restock.tools.bell"
 def bell_ticket(proposal_id: int) -> str:
     """Lets a page learn when to ask about the proposal again, and nothing else."""
     return signing.Signer(salt=BELL_SALT).sign(str(proposal_id))
+
+
+def _logging(send: Send, request: Request, route: str) -> Send:
+    began, client = time.monotonic(), request.client and request.client.host
+
+    async def log_and_send(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            log_request(method=request.method, route=route, status=message["status"], began=began, client=client)
+        await send(message)
+
+    return log_and_send
 
 
 class Doors:
@@ -32,12 +45,11 @@ class Doors:
         if (loop := asyncio.get_running_loop()) is not self._loop:
             self._loop, self._watcher, self._mcp = loop, Watcher(), None
         path = scope["path"].rstrip("/") if scope["type"] == "http" else ""
-        if path == MCP_PATH:
-            door = await self._mcp_server()
-        elif path == BELL_PATH:
-            door = await self._bell(Request(scope))
-        else:
-            door = self._site
+        if path not in (MCP_PATH, BELL_PATH):
+            await self._site(scope, receive, send)
+            return
+        send = _logging(send, Request(scope), path)
+        door = await self._mcp_server() if path == MCP_PATH else await self._bell(Request(scope))
         await door(scope, receive, send)
 
     def release(self) -> None:

@@ -23,22 +23,25 @@ ADMIN_NEEDS = {"script-src": [UNSAFE_EVAL], "style-src": [UNSAFE_INLINE]}
 logger = logging.getLogger("restock.requests")
 
 
-class RequestLogMiddleware(Middleware):
-    """It logs the route and never the address, which may hold an invitation or a search."""
+def log_request(*, method: str | None, route: str, status: int, began: float, **who: object) -> None:
+    """The route and never the address, which may hold an invitation or a search."""
+    fields = {"method": method, "route": route, "status": status, "ms": round(1000 * (time.monotonic() - began)), **who}
+    logger.info("%(method)s %(route)s %(status)s in %(ms)s ms", fields, extra={"fields": fields})
 
+
+class RequestLogMiddleware(Middleware):
     def __call__(self, request: BranchRequest) -> HttpResponse:
         began = time.monotonic()
         response = self.get_response(request)
-        if request.resolver_match and logger.isEnabledFor(logging.INFO):
-            fields = {
-                "method": request.method,
-                "route": f"/{request.resolver_match.route}",
-                "status": response.status_code,
-                "ms": round(1000 * (time.monotonic() - began)),
-                "client": request.META.get("REMOTE_ADDR"),
-                "branch": request.branch.pk if hasattr(request, "branch") else None,
-            }
-            logger.info("%(method)s %(route)s %(status)s in %(ms)s ms", fields, extra={"fields": fields})
+        if request.resolver_match:
+            log_request(
+                method=request.method,
+                route=f"/{request.resolver_match.route}",
+                status=response.status_code,
+                began=began,
+                client=request.META.get("REMOTE_ADDR"),
+                branch=request.branch.pk if hasattr(request, "branch") else None,
+            )
         return response
 
 

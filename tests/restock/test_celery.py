@@ -7,6 +7,7 @@ from kombu.transport import memory
 
 from planning.branches.revisions import wake_worker
 from planning.branches.services import edit_branch
+from planning.plans import tasks
 from planning.plans.models import Assessment
 from restock import embedded
 from restock.celery import app
@@ -52,6 +53,27 @@ def test_a_long_backtest_does_not_hold_up_an_assessment(transactional_db):
         overtook = prompt_ran.wait(60)
         slow_may_end.set()
     assert overtook
+
+
+def test_a_branch_that_never_rests_does_not_hold_up_another(transactional_db, monkeypatch):
+    (busy, owner), turns = branch_with_owner(), []
+    quiet, _ = branch_with_owner("Wharf", owner)
+    assess = tasks.worker.assess_branch
+
+    def assess_as_another_fact_comes(branch_id):
+        turns.append(branch_id)
+        run = assess(branch_id)
+        if quiet.pk not in turns:
+            edit_branch(actor=owner, branch=busy, phone=f"6000 {len(turns)}")
+        return run
+
+    monkeypatch.setattr(tasks.worker, "assess_branch", assess_as_another_fact_comes)
+    memory.Channel.queues.clear()
+    for branch in (busy, quiet):
+        edit_branch(actor=owner, branch=branch, phone="6000 0000")
+    with embedded.workers():
+        wait_until(lambda: len(turns) >= 3, "three turns")
+    assert turns[:3] == [busy.pk, quiet.pk, busy.pk]
 
 
 def test_a_worker_assesses_a_change_whose_message_was_lost(transactional_db, request):

@@ -56,6 +56,7 @@ def _reply(request: BranchRequest, act: Callable[[Caller], BaseModel]) -> HttpRe
     try:
         reply = act(Caller(request.user, branch_on_screen=request.branch))
     except (RefusedError, NotAllowedError) as error:
-        return JsonResponse({"reply": {"error": str(error)}}, status=HTTPStatus.UNPROCESSABLE_ENTITY)
+        status = HTTPStatus.FORBIDDEN if isinstance(error, NotAllowedError) else HTTPStatus.UNPROCESSABLE_ENTITY
+        return JsonResponse({"reply": {"error": str(error)}}, status=status)
     ticket = bell_ticket(reply.proposal_id) if isinstance(reply, Answer) and reply.status is Status.PENDING else None
     return JsonResponse({"reply": reply.model_dump(mode="json"), "ticket": ticket})

@@ -45,7 +45,8 @@ async function post(path, input) {
       body: JSON.stringify(input),
       redirect: "manual",
     });
-    if (answer.type === "opaqueredirect" || answer.status === 403) return { reply: SIGNED_OUT };
+    const fromTool = answer.headers.get("Content-Type") === "application/json";
+    if (answer.type === "opaqueredirect" || (answer.status === 403 && !fromTool)) return { reply: SIGNED_OUT };
     return await answer.json();
   } catch {
     return { reply: UNREACHABLE };

@@ -105,6 +105,10 @@ def test_a_harmless_change_does_not_close_a_request_for_approval(db):
     assert kitchen.assess().route == "harmless"
     assert "emergency fee" in kitchen.branch.reviews.open().get().message
 
+    kitchen.send(*kitchen.approve())
+    kitchen.assess()
+    assert not kitchen.branch.reviews.open()
+
 
 def test_a_failure_of_ours_is_its_own_item_and_closes_no_fact_about_stock(kitchen, monkeypatch):
     kitchen.assess()

@@ -153,6 +153,9 @@ def test_an_owner_cannot_set_the_password_of_someone_with_more_branches(client, 
     client.force_login(kitchen.person("partner", "owner"))
     address = url("branches_membership_change", kitchen.branch.memberships.get(user=kitchen.owner).pk)
     assert "beyond your branches" in edit(client, address, password="another long password").text
+    assert "beyond your branches" in edit(client, address, email="partner@example.com").text
+    edit(client, url("branches_membership_change", kitchen.staff.memberships.get().pk), email="cook@example.com")
+    assert kitchen.branch.memberships.get(user=kitchen.staff).user.email == "cook@example.com"
 
 
 def test_an_owner_edits_the_branch_and_the_policy_and_opens_another(client, kitchen):
