@@ -1,5 +1,6 @@
 """What other branches can spare of the things that a plan is about to pay extra for, or run out of."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -8,12 +9,15 @@ from decimal import Decimal
 from engine.projection import ZERO, Source, Supply, shortage
 from planning.branches.models import DAY, Branch
 from planning.catalogue.models import Basis, Ingredient
+from planning.ledger.models import Transfer
 from planning.ledger.stock import stock_of
 from planning.orders.selectors import commitments
 from planning.plans.models import PlanVersion
 from planning.plans.selectors import confirmation_of, newest_version, unsent_deliveries
 
 NEAR = 2 * DAY
+# Each costs a reading of its stock and its plan, so a card in a large chain cannot ask them all.
+MOST_ASKED = 3
 
 
 @dataclass(frozen=True)
@@ -30,8 +34,7 @@ class Elsewhere:
 
 def surplus_elsewhere(version: PlanVersion) -> list[Elsewhere]:
     """For unsent lines that pay an emergency fee, and shortfalls up to the day after tomorrow. Soonest first."""
-    others = list(Branch.objects.exclude(pk=version.branch_id))
-    if not others:
+    if not Branch.objects.exclude(pk=version.branch_id).exists():
         return []
     today = version.branch.today()
     rushed = [
@@ -45,7 +48,7 @@ def surplus_elsewhere(version: PlanVersion) -> list[Elsewhere]:
     if not wants:
         return []
     first_days = {pk: day for day, pk, _ in reversed(wants)}
-    spare = {other.name: dict(_spare_at(other, first_days)) for other in others}
+    spare = {other.name: dict(_spare_at(other, first_days)) for other in _neighbours(version.branch)}
     found = [
         Elsewhere(
             ingredient,
@@ -57,6 +60,14 @@ def surplus_elsewhere(version: PlanVersion) -> list[Elsewhere]:
         for pk, ingredient in Ingredient.objects.in_bulk(first_days).items()
     ]
     return sorted((item for item in found if item.spare), key=lambda item: (item.by, item.ingredient.name))
+
+
+def _neighbours(branch: Branch) -> list[Branch]:
+    """Those that it has exchanged stock with most often, and then those that were opened nearest to it in turn."""
+    sent = Transfer.objects.filter(sent__branch=branch).values_list("destination", flat=True)
+    exchanges = Counter([*sent, *branch.incoming_transfers.values_list("sent__branch", flat=True)])
+    others = Branch.objects.exclude(pk=branch.pk)
+    return sorted(others, key=lambda other: (-exchanges[other.pk], abs(other.pk - branch.pk)))[:MOST_ASKED]
 
 
 def _spare_at(branch: Branch, wanted_on: dict[int, date]) -> Iterator[tuple[int, Decimal]]:

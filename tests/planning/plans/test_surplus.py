@@ -2,8 +2,9 @@ import pytest
 from django.template.loader import render_to_string
 
 from planning.branches.models import DAY
+from planning.ledger.services.transfers import send_transfer
 from planning.plans.surplus import surplus_elsewhere
-from tests.kitchen import MON, TUE, Kitchen, StirFry, dec
+from tests.kitchen import MON, TUE, Kitchen, StirFry, dec, key
 
 
 @pytest.fixture
@@ -25,6 +26,18 @@ def there(here):
 def spare(here, there):
     there.plan()
     return [offer for item in surplus_elsewhere(here.plan()) for offer in item.spare]
+
+
+def test_in_a_large_chain_only_the_branches_that_it_deals_with_and_its_neighbours_are_asked(here):
+    chain = [Kitchen(f"Stall {n}", owner=here.owner) for n in range(5)]
+    for stall in chain:
+        stall.expect({here.stir_fry: 5}, MON)
+        stall.count({here.veg: 9})
+    moved = {"quantities": {here.veg: dec(1)}, "key": key()}
+    send_transfer(actor=here.owner, branch=chain[4].branch, destination=here.branch, **moved)
+    for stall in chain:
+        stall.plan()
+    assert {name for name, _ in spare(here, chain[0])} == {"Stall 4", "Stall 0", "Stall 1"}
 
 
 def test_only_what_is_beyond_the_other_branchs_own_need_is_pointed_out(here, there):
