@@ -67,10 +67,13 @@ class StaffAdmin(Records):
 class ShiftAdmin(Records):
     to_edit = Right.MANAGE
     exclude = ("branch",)
-    list_display = ("staff", "starts", "ends", "cancelled")
+    list_display = ("staff", "starts", "ends", "state")
     list_filter = ("starts", "cancelled")
     search_fields = ("staff__name",)
     ordering = ("-starts",)
+
+    def state(self, shift: Shift) -> str:
+        return "Cancelled" if shift.cancelled else "On the rota"
 
     def formfield_for_foreignkey(self, db_field: Any, request: BranchRequest, **options: Any) -> Any:
         return super().formfield_for_foreignkey(db_field, request, queryset=request.branch.staff_members, **options)

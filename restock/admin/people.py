@@ -83,9 +83,13 @@ class NewPersonForm(RoleForm):
 @register(Membership, site=site)
 class PeopleAdmin(Records):
     to_view = to_edit = Right.OWN
+    list_select_related = ("user",)
     list_before_template = "invitations/offer.html"
-    list_display = ("user", "user__username", "role")
+    list_display = ("user", "username", "role")
     search_fields = ("user__username", "user__first_name", "user__last_name", "user__email")
+
+    def username(self, row: Membership) -> str:
+        return row.user.username
 
     def get_fields(self, request: BranchRequest, obj: object = None) -> tuple[str, ...]:
         return ("new_role", "email", "password") if obj else ("username", "name", "email", "new_role", "password")

@@ -38,7 +38,7 @@ class Phone:
         return self.get(html.unescape(re.search(r'data-poll hx-get="(.*?)"', shown.text)[1]) + more)
 
     def unfold(self, shown, part):
-        """What loads when the fold of the `outlook` or the `changes` is opened."""
+        """What loads when a fold is opened: `outlook`, `changes`, `gaps` or `folded`."""
         return self.get(html.unescape(re.search(rf'hx-get="([^"]*/{part}/.*?)"', shown.text)[1]))
 
     def approve(self, shown):

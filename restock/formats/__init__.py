@@ -1,0 +1,1 @@
+"""Django reads how to write dates and times from here."""
