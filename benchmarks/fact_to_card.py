@@ -29,7 +29,8 @@ TARGET_SECONDS = 2.0
 COUNTS = ({"ingredient-1": "0"}, {"ingredient-1": "60"})
 CHECKED_BY = "document.querySelector('#status .good a')?.href ?? null"
 SHOWS_A_RESULT = f"""([number, before]) =>
-    document.getElementById('live').textContent.includes(`Version ${{number}} `) || (({CHECKED_BY}) ?? before) !== before"""
+    document.getElementById('live').textContent.includes(`Version ${{number}} `)
+    || (({CHECKED_BY}) ?? before) !== before"""
 
 
 @contextmanager

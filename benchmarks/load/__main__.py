@@ -12,6 +12,7 @@ import os
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
 
@@ -64,7 +65,7 @@ def storm(
         workers[-1].kill()
         workers.append(restock.worker("--concurrency", "2"))
 
-    mishaps = cycle([kill_the_worker, broker.restart, database.restart])
+    mishaps: Iterator[Callable[[], None]] = cycle([kill_the_worker, broker.restart, database.restart])
     with ThreadPoolExecutor(options.clients) as clients:
         sending = [clients.submit(traffic.send, number) for number in range(options.facts)]
         for turn in range(1, options.mishaps + 1):

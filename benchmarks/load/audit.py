@@ -37,7 +37,7 @@ def _stale_approvals(branch: Branch) -> Iterator[bool]:
     """The audit trail is replayed. A version must be the newest, and checked against every fact before its approval."""
     published = dict(branch.versions.values_list("assessment", "pk"))
     confirmed = set(Confirmation.objects.filter(version__branch=branch).values_list("version", "revision"))
-    newest, revision = None, 0
+    newest, revision = 0, 0
     for entry in branch.audit_entries.order_by("pk"):
         if entry.action == "plan.approve":
             yield entry.detail["version"] != newest or (newest, revision) not in confirmed

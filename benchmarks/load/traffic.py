@@ -1,4 +1,4 @@
-"""Tills and managers at work over HTTP. Like the real ones, they send again under the same key until they are answered."""
+"""Tills and managers at work over HTTP. They send again under the same key until they are answered."""
 
 import random
 import re
@@ -9,7 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from decimal import Decimal
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import httpx
 
@@ -48,11 +49,11 @@ class Traffic:
         if which % COUNT_EVERY == 0:
             fact = Fact(branch, "count", rng.randint(0, 6) + serial)
             form = {"key": f"load-{number}", f"ingredient-{rng.choice(self.ingredients)}": str(fact.figure)}
-            post = lambda: self._as_manager("POST", "/today/count/", branch, form)  # noqa: E731
+            post = partial(self._as_manager, "POST", "/today/count/", branch, form)
         else:
             fact = Fact(branch, "sales", rng.randint(15, 25) + serial)
             body = {"day": str(self.today - timedelta(rng.randint(1, 14))), "portions": {"Dish 0": str(fact.figure)}}
-            post = lambda: self._as_till(f"/api/v1/branches/{branch}/sales/days", f"load-{number}", body)  # noqa: E731
+            post = partial(self._as_till, f"/api/v1/branches/{branch}/sales/days", f"load-{number}", body)
         approvers = self._approvers(branch) if which % RACE_EVERY == 0 else []
         with ThreadPoolExecutor(2) as managers:
             approvals = [managers.submit(approve) for approve in approvers]
@@ -92,7 +93,7 @@ class Traffic:
         headers = {"Authorization": f"Bearer {self.token}", "Idempotency-Key": key}
         return self._until_answered("POST", path, headers=headers, json=body)
 
-    def _until_answered(self, method: str, path: str, **request: object) -> httpx.Response:
+    def _until_answered(self, method: str, path: str, **request: Any) -> httpx.Response:
         deadline = time.monotonic() + PATIENCE_SECONDS
         while True:
             answer: httpx.Response = self._client.request(method, path, **request)

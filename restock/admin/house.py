@@ -17,10 +17,18 @@ from planning.proposals.models import Proposal
 from restock.admin.base import ByRole, Records
 from restock.admin.site import site
 from restock.web.request import BranchRequest
+from restock.web.tags import short_moment
 
 
 class CustomerLineInline(ByRole, TabularInline):  # type: ignore[misc]
     model = CustomerLine
+    fields = readonly_fields = ("rung_up", "price")
+
+    def rung_up(self, line: CustomerLine) -> str:
+        return short_moment(line.order.branch.local(line.rung_up_at))
+
+    def price(self, line: CustomerLine) -> str:
+        return money(line.paid, line.order.branch.currency) + (" (estimated)" if line.estimated else "")
 
 
 @register(CustomerOrder, site=site)
