@@ -25,7 +25,7 @@ class CustomerLineInline(ByRole, TabularInline):  # type: ignore[misc]
     fields = readonly_fields = ("rung_up", "price")
 
     def rung_up(self, line: CustomerLine) -> str:
-        return short_moment(line.order.branch.local(line.rung_up_at))
+        return short_moment(line.order.branch.local(line.at))
 
     def price(self, line: CustomerLine) -> str:
         return money(line.paid, line.order.branch.currency) + (" (estimated)" if line.estimated else "")
