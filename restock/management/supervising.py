@@ -3,9 +3,11 @@
 import logging
 import multiprocessing
 import signal
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
 from multiprocessing.synchronize import Event
 
 from celery.signals import beat_init, worker_ready
@@ -17,6 +19,7 @@ from restock.celery import app
 from restock.database import is_migrated, migrate
 
 BEAT = ["beat"]
+GRACE_SECONDS = 20
 
 logger = logging.getLogger("restock.status")
 
@@ -37,7 +40,9 @@ def supervise(programs: Sequence[Sequence[str]], *, name: str) -> None:
     children = [forking.Process(target=_run, args=pair) for pair in zip(programs, starting, strict=True)]
     for child in children:
         child.start()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A process that a script starts in the background begins with SIGINT ignored.
+    for stopping in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stopping, signal.default_int_handler)
     endings = [child.sentinel for child in children]
     try:
         with suppress(KeyboardInterrupt):
@@ -47,9 +52,19 @@ def supervise(programs: Sequence[Sequence[str]], *, name: str) -> None:
                     wait(endings)
             raise CommandError(f"One of the {name}'s processes ended, so all have stopped. See the log above.")
     finally:
-        for child in children:
-            child.terminate()
-        for child in children:
+        stop(children)
+
+
+def stop(children: Sequence[BaseProcess], grace: float = GRACE_SECONDS) -> None:
+    """Celery would wait for the longest backtest. Work that is cut short is taken up again by a sweeper."""
+    for child in children:
+        child.terminate()
+    deadline = time.monotonic() + grace
+    for child in children:
+        child.join(max(0, deadline - time.monotonic()))
+        if child.is_alive():
+            logger.warning("Process %s did not stop within %s s, and is killed", child.pid, grace)
+            child.kill()
             child.join()
 
 

@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -7,6 +8,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from restock.management.commands import serve, worker
+from restock.management.supervising import stop
 from restock.models import Heartbeat
 from restock.tasks import heartbeat
 from restock.web.setup import setup_link
@@ -39,6 +41,16 @@ def test_a_worker_serves_every_queue_and_stops_whole_when_one_part_dies(transact
         os.kill(int(children[0]), signal.SIGTERM)
         assert running.wait() == 1
         assert "all have stopped" in running.output
+
+
+def test_a_process_that_does_not_stop_when_asked_is_killed():
+    willing, stuck = children = [multiprocessing.get_context("spawn").Process(target=signal.pause) for _ in range(2)]
+    for child in children:
+        child.start()
+    os.kill(stuck.pid, signal.SIGSTOP)
+    os.waitid(os.P_PID, stuck.pid, os.WSTOPPED)
+    stop(children, grace=2)
+    assert (willing.exitcode, stuck.exitcode) == (-signal.SIGTERM, -signal.SIGKILL)
 
 
 def test_a_deployed_server_keeps_the_set_up_link_out_of_its_log(db, settings, monkeypatch):
