@@ -10,6 +10,7 @@ from itertools import groupby
 from agents.contracts import Candidate
 from agents.triggers import Trigger
 from engine.answer import Outcome, Shortfall, Unplanned
+from engine.explanation.contract import Delivery
 from engine.precision import roughly
 from engine.snapshot import Dish, Ingredient, Snapshot
 from engine.stand_ins import stand_ins_for
@@ -125,9 +126,15 @@ class Standing:
         """The firm deliveries that nobody has decided on."""
         if self.rejection:
             return []
-        explained = self.confirmation.candidate.explanation.deliveries
-        firm = {(int(delivery.supplier), delivery.arrives) for delivery in explained if delivery.firm}
-        return [due for due in self.deliveries if not due.order and (due.supplier_id, due.arrives) in firm]
+        return [due for due in self.deliveries if not due.order and (terms := self.explained(due)) and terms.firm]
+
+    def explained(self, delivery: PlanDelivery) -> Delivery | None:
+        """The engine's figures for it. None once it has been sent and they were worked out again."""
+        return self._explained.get((delivery.supplier_id, delivery.arrives))
+
+    @cached_property
+    def _explained(self) -> dict[tuple[int, date], Delivery]:
+        return {(int(due.supplier), due.arrives): due for due in self.confirmation.candidate.explanation.deliveries}
 
     def worth_with(self, deliveries: Iterable[PlanDelivery]) -> Decimal:
         """With what is approved of it already, so that approving piece by piece does not get under a threshold."""

@@ -97,11 +97,10 @@ class Agenda:
         unsent = [due for due in in_time if not due.order or due.order.status in UNSENT]
         soon = [due for due in unsent if due.arrives <= self.today + LOOK_AHEAD]
         workings = self.plan.workings
-        explained = {(int(due.supplier), due.arrives): due for due in workings.candidate.explanation.deliveries}
         refills = {
             line.ingredient: due
             for due in sorted(soon, key=lambda due: (due.arrives, due.order_by), reverse=True)
-            if (terms := explained.get((due.supplier_id, due.arrives)))
+            if (terms := self.plan.explained(due))
             for line in terms.lines
         }
         found: dict[tuple[date, int], RunningOut] = {}

@@ -108,8 +108,7 @@ class Sheet:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        explained = {(int(due.supplier), due.arrives): due for due in self.explanation.deliveries}
-        return [self._block(due, explained.get((due.supplier_id, due.arrives))) for due in self.plan.deliveries]
+        return [self._block(due, self.plan.explained(due)) for due in self.plan.deliveries]
 
     @property
     def firm(self) -> list[Block]:
