@@ -78,6 +78,12 @@ def convert(quantity: Decimal, unit: str, ingredient: "Ingredient") -> Decimal:
     return to_quantity(Decimal(exact.numerator) / exact.denominator)
 
 
+def rate_of(unit: str, ingredient: "Ingredient") -> Decimal:
+    """One `unit` in the ingredient's own. The six places of `convert` are too few for such as grams to pounds."""
+    many = Decimal(10**9)
+    return convert(many, unit, ingredient) / many
+
+
 def kitchen_units(ingredient: "Ingredient") -> dict[str, tuple[Decimal, str]]:
     """Its own named units, and the names of its packs where every pack of that name is the same size."""
     if not ingredient.pk:

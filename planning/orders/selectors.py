@@ -37,7 +37,7 @@ def open_credits(branch: Branch) -> list[Credit]:
 
 def returnable(line: ReceiptLine) -> Decimal:
     """What was accepted and has not gone back, in the ingredient's unit."""
-    returned = StockLine.objects.filter(fact__credit__line=line)
+    returned = StockLine.objects.filter(fact__credit__line=line, ingredient=line.ingredient_id)
     return to_quantity(line.accepted - sum(gone.quantity for gone in returned))
 
 

@@ -15,10 +15,8 @@ from planning.catalogue.cooked import Cooked
 from planning.catalogue.models import BuyingRule, Dish, Ingredient, Modifier, Offer
 from planning.catalogue.recipes import RecipeBook, subject_of
 from planning.catalogue.services.recipes import add_version
-from planning.catalogue.units import Unit, convert, kitchen_units
+from planning.catalogue.units import Unit, kitchen_units, rate_of
 
-# A conversion is rounded to six places, which is too few for a rate such as grams to pounds.
-MANY = Decimal(10**9)
 LONGEST_CODE = Offer._meta.get_field("code").max_length
 
 
@@ -38,7 +36,7 @@ class Pair:
         for unit in duplicate.units.all():
             if Unit.named(unit.name).name not in known:
                 kept.units.create(name=unit.name, quantity=unit.quantity, unit=unit.unit)
-        return cls(duplicate, kept, convert(MANY, duplicate.unit, kept) / MANY)
+        return cls(duplicate, kept, rate_of(duplicate.unit, kept))
 
     def converted(self, quantity: Decimal) -> Decimal:
         result = to_quantity(quantity * self.rate)

@@ -12,6 +12,7 @@ from planning.branches.fields import to_money
 from planning.branches.models import Branch, User
 from planning.branches.revisions import acting, audit
 from planning.branches.wording import amount, money
+from planning.catalogue.units import rate_of
 from planning.ledger.journal import Draft, Item, append
 from planning.ledger.models import Kind
 from planning.orders.models import Credit, OrderLine, ReceiptLine, Settlement
@@ -55,10 +56,18 @@ def return_goods(
         value = before - after
         item = Item(line.ingredient, quantity, line.use_by, value)
         summary = f"Returned {item} to {line.receipt.supplier}"
-        draft = Draft(kind=Kind.RETURN, key=key, at=at, items=[item], note=reason)
+        draft = Draft(kind=Kind.RETURN, key=key, at=at, items=[item, *_held_as(item)], note=reason)
         [fact] = append(branch, [draft], actor=actor, trigger=Trigger.DELIVERY, summary=summary)
         described = f"{item} returned: {reason}" if reason else f"{item} returned"
         return Credit.objects.create(line=line, returned=fact, amount=value, reason=described, at=branch.now())
+
+
+def _held_as(item: Item) -> list[Item]:
+    """After a merge the goods are in the kept item's stock. The line under the old name is what `returnable` reads."""
+    kept, quantity = item.ingredient, item.quantity
+    while kept.merged_into:
+        kept, quantity = kept.merged_into, quantity * rate_of(kept.unit, kept.merged_into)
+    return [] if kept == item.ingredient else [Item(kept, quantity, item.use_by)]
 
 
 def settle_credit(

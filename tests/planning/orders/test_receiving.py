@@ -8,11 +8,12 @@ from planning.branches.models import Branch
 from planning.ledger.models import Kind
 from planning.orders.goods import Goods
 from planning.orders.models import PurchaseOrder, Receipt, Status
-from planning.orders.selectors import changed_offers, commitments, open_credits
+from planning.orders.selectors import changed_offers, commitments, open_credits, returnable
 from planning.orders.services.amending import ToCome, amend_order, cancel_order
 from planning.orders.services.credits import return_goods, settle_credit
 from planning.orders.services.receiving import Arrival, receive_delivery
 from planning.orders.services.repricing import update_offer
+from planning.plans.services.merging import merge_items
 from tests.kitchen import MON, TUE, WED, dec, key
 from tests.threads import race
 
@@ -73,6 +74,17 @@ def test_returns_in_parts_add_up_to_what_was_paid_and_no_more_can_go_back(kitche
     assert sum(send_back(key=key()).amount for _ in range(3)) == 20
     with pytest.raises(RefusedError, match="0 kg of this delivery"):
         send_back(key=key())
+
+
+def test_goods_delivered_before_two_merges_go_back_from_the_stock_of_the_item_kept_last(kitchen):
+    grams, kilos, last = kitchen.ingredient("Tomato", "g"), kitchen.ingredient("Toms"), kitchen.ingredient("Tomatoes")
+    kitchen.count({grams: 0, kilos: 2, last: 0})
+    receipt = kitchen.deliver(kitchen.offer(kitchen.grocer, grams, 5000, 10), 1)
+    merge_items(**kitchen.as_manager, duplicate=grams, kept=kilos)
+    merge_items(**kitchen.as_manager, duplicate=kilos, kept=last)
+    line = receipt.lines.get()
+    credit = return_goods(actor=kitchen.staff, line=line, quantity=dec(2000), reason="Split", key=key())
+    assert (kitchen.stock(last).quantity, returnable(line), credit.amount) == (5, 3000, 4)
 
 
 def test_goods_billed_ahead_are_claimed_only_if_they_never_come(kitchen, crates):
