@@ -10,6 +10,7 @@ from engine.snapshot import Commitment, Snapshot
 from planning.branches.errors import RefusedError
 from planning.branches.models import Branch
 from planning.branches.wording import short_day
+from planning.catalogue.cooked import check_comeback
 from planning.catalogue.models import Dish, Ingredient, Offer, Supplier
 from planning.catalogue.recipes import RecipeBook
 from planning.house.models import CustomerOrder, Shift
@@ -39,6 +40,8 @@ def dish_of(payload: payloads.PriceChange | payloads.MenuAvailability) -> Dish:
             raise RefusedError(f"{dish} has that price already.")
     elif dish.active == payload.available:
         raise RefusedError(f"{dish} is {'on' if dish.active else 'off'} the menu already.")
+    elif payload.available:
+        check_comeback(dish)
     return dish
 
 

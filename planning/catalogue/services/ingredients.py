@@ -7,11 +7,8 @@ from planning.branches.edits import edited_fields
 from planning.branches.errors import RefusedError
 from planning.branches.models import Branch, User
 from planning.branches.wording import some_of
-from planning.catalogue.cooked import Cooked, cooked_now
-from planning.catalogue.models import (
-    Ingredient,
-    KitchenUnit,
-)
+from planning.catalogue.cooked import Cooked, check_comeback, cooked_now
+from planning.catalogue.models import Ingredient, KitchenUnit
 from planning.catalogue.recipes import RecipeBook, subject_of
 from planning.catalogue.services.editing import editing, save_row
 from planning.catalogue.units import Unit, convert
@@ -28,6 +25,8 @@ def save_ingredient(*, actor: User, branch: Branch, ingredient: Ingredient) -> I
             raise RefusedError(f"{ingredient} was merged into {ingredient.merged_into}. Use that one.")
         if "active" in edits and not ingredient.active and (users := _recipes_with(ingredient)):
             raise RefusedError(f"{ingredient} is in the recipe of {some_of(users)}. Take it out first.")
+        if "active" in edits and ingredient.active:
+            check_comeback(ingredient)
         save_row(ingredient, Trigger.CATALOGUE, announce)
     return ingredient
 

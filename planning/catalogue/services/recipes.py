@@ -4,18 +4,12 @@ from collections.abc import Mapping
 from decimal import Decimal
 
 from agents.triggers import Trigger
-from planning.branches.edits import validate
+from planning.branches.edits import edited_fields, validate
 from planning.branches.errors import RefusedError
 from planning.branches.models import Branch, User
 from planning.branches.wording import amount, some_of
-from planning.catalogue.cooked import Cooked
-from planning.catalogue.models import (
-    Dish,
-    Ingredient,
-    Modifier,
-    Recipe,
-    RecipeLine,
-)
+from planning.catalogue.cooked import Cooked, check_comeback
+from planning.catalogue.models import Dish, Ingredient, Modifier, Recipe, RecipeLine
 from planning.catalogue.nesting import check_nesting
 from planning.catalogue.recipes import RecipeBook, Version, subject_of
 from planning.catalogue.services.editing import editing, save_row
@@ -23,6 +17,8 @@ from planning.catalogue.services.editing import editing, save_row
 
 def save_dish(*, actor: User, branch: Branch, dish: Dish) -> Dish:
     with editing(actor, branch) as announce:
+        if dish.active and not dish._state.adding and "active" in edited_fields(dish):
+            check_comeback(dish)
         save_row(dish, Trigger.CATALOGUE, announce)
     return dish
 

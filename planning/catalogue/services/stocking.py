@@ -10,13 +10,7 @@ from planning.branches.errors import RefusedError
 from planning.branches.models import Branch, User
 from planning.branches.revisions import acting, revise
 from planning.branches.wording import some_of
-from planning.catalogue.models import (
-    Basis,
-    BuyingRule,
-    Ingredient,
-    Shelf,
-    StorageArea,
-)
+from planning.catalogue.models import Basis, BuyingRule, Ingredient, Shelf, StorageArea
 from planning.catalogue.recipes import RecipeBook
 
 

@@ -4,11 +4,7 @@ from agents.triggers import Trigger
 from planning.branches.edits import edited_fields
 from planning.branches.errors import RefusedError
 from planning.branches.models import Branch, User
-from planning.catalogue.models import (
-    Closure,
-    Offer,
-    Supplier,
-)
+from planning.catalogue.models import Closure, Offer, Supplier
 from planning.catalogue.services.editing import editing, save_row
 
 PRICE_FIELDS = {"pack_price", "pack_size", "delivery_fee", "emergency_fee", "minimum_order"}

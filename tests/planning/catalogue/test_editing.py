@@ -57,6 +57,20 @@ def test_an_edit_that_would_spoil_the_books_is_refused(row, edit, cause):
     assert revisions() == before
 
 
+def test_a_dish_or_a_prep_comes_back_only_after_what_it_takes():
+    kitchen = StirFry()
+    chilli = kitchen.ingredient("Chilli")
+    sauce = kitchen.prep("Sauce", {chilli: 1}, makes=1)
+    wings = kitchen.dish("Wings", {sauce: 1})
+    for row in (wings, sauce, chilli):
+        kitchen.edit(row, active=False)
+    for row, lacking in ((wings, "Sauce"), (sauce, "Chilli")):
+        with pytest.raises(RefusedError, match=f"{row} takes {lacking}, which is no longer in use"):
+            kitchen.edit(row, active=True)
+    for row in (chilli, sauce, wings):
+        kitchen.edit(row, active=True)
+
+
 def test_names_are_unique_whatever_their_case():
     with pytest.raises(RefusedError, match="already in use"):
         StirFry().ingredient("VEGETABLES")
