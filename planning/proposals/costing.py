@@ -1,6 +1,7 @@
 """Building a card from a payload: gathering the facts that the engine needs. Nothing here writes."""
 
 from collections import defaultdict
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from functools import partial
@@ -58,7 +59,7 @@ def _costing(branch: Branch, payload: Payload) -> Costing:
         case payloads.MenuAvailability():
             dish = subjects.dish_of(payload)
             if payload.available:
-                return menu.putting_back(freeze(branch), week, _menu_item(dish), _last_sold(branch, dish), money)
+                return _putting_back(branch, week, dish)
             return menu.taking_off(freeze(branch), week, _menu_item(dish), money)
         case payloads.StockCorrection():
             return _correction(branch, week, payload)
@@ -90,6 +91,17 @@ def _week(branch: Branch, last: date) -> Week:
         prices={str(pk): price for pk, price in Dish.objects.values_list("pk", "price")},
         tickets=list(tickets.values()),
     )
+
+
+def _putting_back(branch: Branch, week: Week, dish: Dish) -> Costing:
+    """A snapshot leaves out what is booked of a dish that is off the menu, and that comes back with the dish."""
+    costing = menu.putting_back(freeze(branch), week, _menu_item(dish), _last_sold(branch, dish), _money(branch))
+    after = costing.after
+    assert after
+    ahead = branch.facts.standing().filter(kind=Kind.BOOKING, day__gte=after.start)
+    lines = DishLine.objects.filter(fact__in=ahead, dish=dish).order_by("id").values_list("fact__day", "portions")
+    booked = (frozen.Booking(day=day, portions={str(dish.pk): portions}) for day, portions in lines)
+    return replace(costing, after=after.model_copy(update={"bookings": (*after.bookings, *booked)}))
 
 
 def _last_sold(branch: Branch, dish: Dish) -> Decimal | None:

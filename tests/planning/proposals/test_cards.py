@@ -71,6 +71,19 @@ def test_a_dish_put_back_is_costed_on_the_last_week_that_it_sold(house):
     assert "It takes Chicken and Rice, and none is known to be in stock." in warnings(proposal)
 
 
+def test_a_dish_put_back_is_bought_for_its_bookings(house):
+    house.edit(house.curry, active=False)
+    proposal = house.propose(Kind.MENU_AVAILABILITY, available=True)
+    assert proposal.card.plan.summary == "Over 7 days, the plan would spend S$220.00 more."
+
+
+def test_a_dish_that_takes_a_retired_item_cannot_be_proposed_back(house):
+    house.edit(house.curry, active=False)
+    house.edit(house.chicken, active=False)
+    with pytest.raises(RefusedError, match="Curry takes Chicken, which is no longer in use"):
+        house.propose(Kind.MENU_AVAILABILITY, available=True)
+
+
 def test_two_missing_kilos_are_ten_curries(house):
     proposal = house.propose(Kind.STOCK_CORRECTION)
     assert figures(proposal) == {
