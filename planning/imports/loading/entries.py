@@ -46,6 +46,8 @@ def load_suppliers(load: Load) -> None:
     def fill(supplier: Supplier, _: int, record: Record) -> None:
         if not supplier.pk and not record.get("delivery_days"):
             raise RefusedError(f"{supplier} needs its delivery days, such as Mon-Fri.")
+        if "cutoff" in record and record["cutoff"].tzinfo:
+            raise RefusedError(f"Write the cut-off of {supplier} in local time, with no time zone.")
         terms = taken(record, "email", "phone", "account_number", "delivery_days", "cutoff", "approved", "note")
         fees = _prices(record, "delivery_fee", "emergency_fee", "minimum_order")
         load.save(supplier, terms | fees | whole_numbers(record, "lead_days"))

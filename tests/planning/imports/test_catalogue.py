@@ -58,6 +58,11 @@ def test_two_and_a_half_kilos_at_8_40_cost_21(dairy):
     assert Offer.objects.values_list("pack_size", "pack_price").get() == (dec("2.5"), 21)
 
 
+def test_a_cut_off_with_a_time_zone_is_refused_by_row(kitchen):
+    [(row, cause)] = causes(attempt(kitchen, "suppliers", "name,delivery days,cutoff\nMill,daily,15:00 GMT"))
+    assert (row, "no time zone" in cause) == (2, True)
+
+
 def test_a_lone_1_250_is_asked_about_and_then_previewed(dairy):
     text = "ingredient;quantity\nButter;1,250"
     assert attempt(dairy, "counts", text).findings.problems[0].choices == {"point": "1250", "comma": "1.25"}
