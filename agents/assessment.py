@@ -21,7 +21,7 @@ ABOUT_SENT_ORDERS = {Trigger.ORDER_FELL_SHORT, Trigger.ORDER_PLACED, Trigger.DEL
 
 def assess(case: Case, gateway: Gateway | None = None) -> Result:
     """With a gateway, its model steers a full assessment. The other routes never use it."""
-    materiality = weigh(case.assumed, case.snapshot, case.thresholds) if case.assumed else None
+    materiality = weigh(case.assumed, case.snapshot, case.thresholds, money=case.money) if case.assumed else None
     if materiality and not any(trigger.demands_full_plan for trigger in case.triggers):
         if not materiality.material:
             return Result(
@@ -73,7 +73,7 @@ def _rescue(case: Case, materiality: Materiality) -> Result:
     """Where nobody can fill the gap, the ordinary plan says what runs out and keeps the rest of the buying going."""
     answer = cover_gap(case.snapshot, sorted(case.fell_short), due=_last_day_let_down(case))
     if answer.outcome is Outcome.ESCALATE:
-        answer = plan(case.snapshot)
+        answer = plan(case.snapshot, money=case.money)
     candidate = None if answer.reason else Candidate.of(answer, explain(case.snapshot, answer.orders))
     return Result.of(case, Route.RESCUE, materiality, answer, candidate)
 

@@ -9,6 +9,7 @@ from pydantic import model_validator
 from agents.roles import Specialist
 from agents.trail import ToolUse, Trail
 from agents.triggers import Trigger
+from engine import wording
 from engine.answer import Answer, Detail, Outcome, Reason, Shortfall, Unplanned
 from engine.explanation.contract import Explanation
 from engine.materiality.contract import Materiality, Thresholds
@@ -29,6 +30,8 @@ class Case(Frozen):
     """The ingredients of sent orders that were short, late or cancelled since then."""
     approved: frozenset[tuple[Id, date]] = frozenset()
     """The deliveries that are approved and not yet sent, by supplier and day."""
+    money: wording.Money = wording.money
+    """How the result's messages write an amount. By default it has no currency sign."""
 
 
 class Route(StrEnum):

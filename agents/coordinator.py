@@ -33,7 +33,7 @@ def coordinate(
     case: Case, materiality: Materiality | None, reasoners: Sequence[Reasoner], gateway: Gateway | None = None
 ) -> Result:
     """Each reasoner takes over if the one before it fails. The trail lists the calls that `gateway` made."""
-    bench, investigations = Bench(case.snapshot, materiality), []
+    bench, investigations = Bench(case.snapshot, materiality, case.money), []
     for reasoner in reasoners:
         coordinator = Coordinator(Dossier(case, bench), reasoner)
         investigations.append(coordinator.investigate())

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import date
 
+from engine import wording
 from engine.answer import Answer, Detail, Outcome, Reason, Unplanned
 from engine.procurement import cash
 from engine.procurement.costing import baskets, merged, new_cash
@@ -11,7 +12,7 @@ from engine.procurement.solver import Status
 from engine.shortfalls import Causes, shortfalls
 from engine.snapshot import Order
 from engine.validation import validate
-from engine.wording import listed, weekday
+from engine.wording import Money, listed, weekday
 
 WHY_NOT = {
     "no_offer": "no approved supplier has it available",
@@ -19,9 +20,11 @@ WHY_NOT = {
 }
 
 
-def answer_search(task: cash.Task, search: Search, cover: Mapping[str, date] | None = None) -> Answer:
+def answer_search(
+    task: cash.Task, search: Search, cover: Mapping[str, date] | None = None, *, money: Money = wording.money
+) -> Answer:
     if search.status is Status.INFEASIBLE:
-        return _escalation(task.problem, Reason.NO_FEASIBLE_SUPPLIER, _why_infeasible(task))
+        return _escalation(task.problem, Reason.NO_FEASIBLE_SUPPLIER, _why_infeasible(task, money))
     if search.status is Status.STOPPED:
         return Answer(
             outcome=Outcome.ESCALATE,
@@ -31,16 +34,18 @@ def answer_search(task: cash.Task, search: Search, cover: Mapping[str, date] | N
             unplanned=task.problem.requirements.unplanned,
             diagnostic=search.orders,
         )
-    return answer_orders(task.problem, search.orders, cover)
+    return answer_orders(task.problem, search.orders, cover, money=money)
 
 
-def answer_orders(problem: Problem, orders: Sequence[Order], cover: Mapping[str, date] | None = None) -> Answer:
+def answer_orders(
+    problem: Problem, orders: Sequence[Order], cover: Mapping[str, date] | None = None, *, money: Money = wording.money
+) -> Answer:
     """The answer that proposes exactly these lines, or an escalation if the validator refuses them."""
     snapshot, lines = problem.snapshot, merged(orders)
     order_by = {order: slot.order_by for slot, basket in baskets(snapshot, lines).items() for _, order in basket}
     dated = tuple(line.model_copy(update={"order_by": order_by.get(line)}) for line in lines)
     total = new_cash(snapshot, lines)
-    if violations := validate(snapshot, dated, new_cash=total, cover=cover, forecast=problem.forecast):
+    if violations := validate(snapshot, dated, new_cash=total, cover=cover, forecast=problem.forecast, money=money):
         message = f"The plan that was found failed its check, so it is not offered. {violations[0].message}"
         return _escalation(problem, Reason.CALCULATION_INCOMPLETE, message)
     return Answer(
@@ -79,7 +84,7 @@ def _limits(problem: Problem, ingredient: str) -> str:
     return f"not enough can be bought within {listed(limits)}"
 
 
-def _why_infeasible(task: cash.Task) -> str:
+def _why_infeasible(task: cash.Task, money: Money) -> str:
     problem = task.problem
     if any(task.days.values()) and (gap := cash.first_gap(task)):
         ingredient, day = gap
@@ -89,6 +94,6 @@ def _why_infeasible(task: cash.Task) -> str:
             return f"{item.label} cannot be brought up to its par level: {why}."
         why = WHY_NOT.get(Causes(problem, task.kept).of(item, day)) or _limits(problem, ingredient)
         return f"{item.label} runs short on {weekday(day)}: {why}."
-    if violations := validate(problem.snapshot, problem.fixed_orders, cover={}, forecast=problem.forecast):
+    if violations := validate(problem.snapshot, problem.fixed_orders, cover={}, forecast=problem.forecast, money=money):
         return f"The edited lines cannot be ordered as they are. {violations[0].message}"
     return "No plan meets the suppliers' terms together with the budget, the storage limits and the edited lines."

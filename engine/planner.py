@@ -1,5 +1,6 @@
 """The whole plan for a snapshot, under its objective."""
 
+from engine import wording
 from engine.answer import Answer
 from engine.answering import answer_orders, answer_search, answer_unknown
 from engine.forecast import Forecast
@@ -12,7 +13,7 @@ from engine.snapshot import Snapshot
 from engine.validation import validate
 
 
-def plan(snapshot: Snapshot, forecast: Forecast | None = None) -> Answer:
+def plan(snapshot: Snapshot, forecast: Forecast | None = None, *, money: wording.Money = wording.money) -> Answer:
     """Raises `SnapshotError` if the snapshot holds only enough for a forecast."""
     require_plannable(snapshot)
     problem = Problem.of(snapshot, forecast)
@@ -22,12 +23,12 @@ def plan(snapshot: Snapshot, forecast: Forecast | None = None) -> Answer:
     if requirements.unplanned and (for_cash or not plannable):
         return answer_unknown(problem, requirements.unplanned)
     if not for_cash:
-        return answer_search(cash.Task(problem, days={}), mixed.search(problem))
+        return answer_search(cash.Task(problem, days={}), mixed.search(problem), money=money)
     task = cash.Task.whole(problem)
     search = cash.search(task)
     if _current_plan_stands(problem, search):
-        return answer_orders(problem, snapshot.current_plan)
-    return answer_search(task, search)
+        return answer_orders(problem, snapshot.current_plan, money=money)
+    return answer_search(task, search, money=money)
 
 
 def _current_plan_stands(problem: Problem, best: Search) -> bool:

@@ -1,6 +1,6 @@
 """Figures, days and lists as a message says them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date, datetime
 from decimal import Context, Decimal
 
@@ -8,6 +8,9 @@ THREE_DIGITS = Context(prec=3)
 WIDE = Context(prec=60)
 TENTH, CENT, THOUSANDTH = Decimal("0.1"), Decimal("0.01"), Decimal("0.001")
 MOST_LISTED = 5
+
+Money = Callable[[Decimal], str]
+"""Writes an amount in a message. A snapshot names no currency, so a caller that knows it passes its own."""
 
 
 def rounded(value: Decimal) -> Decimal:

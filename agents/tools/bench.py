@@ -12,13 +12,14 @@ from engine.planner import plan
 from engine.procurement.problem import Problem
 from engine.projection import Stock, shortage
 from engine.snapshot import Ingredient, Snapshot
+from engine.wording import Money
 
 MOST_QUOTED = 3
 
 
 class Bench:
-    def __init__(self, snapshot: Snapshot, materiality: Materiality | None) -> None:
-        self.snapshot, self.materiality = snapshot, materiality
+    def __init__(self, snapshot: Snapshot, materiality: Materiality | None, money: Money) -> None:
+        self.snapshot, self.materiality, self.money = snapshot, materiality, money
         self.labels = {item.id: item.label for item in snapshot.ingredients}
 
     @cached_property
@@ -38,7 +39,7 @@ class Bench:
 
     @cached_property
     def answer(self) -> Answer:
-        return plan(self.snapshot, self.problem.forecast)
+        return plan(self.snapshot, self.problem.forecast, money=self.money)
 
     @cached_property
     def candidate(self) -> Candidate:

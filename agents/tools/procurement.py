@@ -6,7 +6,7 @@ from agents.tools.contract import DomainError, Observation, Plan, Signal
 from engine import validation
 from engine.answer import Answer, Outcome, Reason
 from engine.shortfalls import Causes
-from engine.wording import listed, money, weekday
+from engine.wording import listed, weekday
 
 
 def compare_terms(bench: Bench) -> Observation:
@@ -48,20 +48,21 @@ def optimise(bench: Bench) -> Observation:
     answer = bench.answer
     if answer.outcome is Outcome.ESCALATE:
         raise DomainError(answer)
+    cost = bench.money(answer.new_cash)
     if not answer.orders:
         found = "The best plan buys nothing."
     elif answer.outcome is Outcome.KEEP_CURRENT_PLAN:
-        found = f"No plan is enough of a gain to replace the current lines, which cost {money(answer.new_cash)}."
+        found = f"No plan is enough of a gain to replace the current lines, which cost {cost}."
     else:
         lines = "1 line" if len(answer.orders) == 1 else f"{len(answer.orders)} lines"
-        found = f"The best plan has {lines}, for {money(answer.new_cash)} with fees."
+        found = f"The best plan has {lines}, for {cost} with fees."
     return Observation(found, (Signal.NEW_PLAN if answer.outcome is Outcome.REVISE_PLAN else Signal.PLAN_STANDS,))
 
 
 def validate(bench: Bench) -> Observation:
     answer = bench.answer
     faults = validation.validate(
-        bench.snapshot, answer.orders, new_cash=answer.new_cash, forecast=bench.problem.forecast
+        bench.snapshot, answer.orders, new_cash=answer.new_cash, forecast=bench.problem.forecast, money=bench.money
     )
     if faults:
         message = f"The plan did not pass its last check, so it is not offered. {faults[0].message}"

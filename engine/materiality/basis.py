@@ -7,11 +7,12 @@ from engine.procurement.costing import baskets, merged
 from engine.procurement.problem import Problem
 from engine.projection import Stock, shortage
 from engine.snapshot import Offer, Order, Snapshot
+from engine.wording import Money
 
 
 class Basis:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot, self.problem = snapshot, Problem.of(snapshot)
+    def __init__(self, snapshot: Snapshot, money: Money) -> None:
+        self.snapshot, self.problem, self.money = snapshot, Problem.of(snapshot), money
         self.ingredients = {item.id: item for item in snapshot.ingredients}
         self.suppliers = {supplier.id: supplier for supplier in snapshot.suppliers}
         self.offers = {offer.id: offer for offer in snapshot.offers}

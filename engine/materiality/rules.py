@@ -6,7 +6,7 @@ from engine.materiality.basis import Basis
 from engine.materiality.contract import Finding, Kind
 from engine.snapshot import FixedLine, Snapshot
 from engine.validation import Rule, validate
-from engine.wording import moment, money, weekday
+from engine.wording import moment, weekday
 
 KINDS: dict[Rule, Kind] = {
     "cutoff": "time",
@@ -30,7 +30,8 @@ RULES: dict[str, Callable[[Snapshot], object]] = {
 
 
 def rule_findings(then: Basis, now: Basis) -> Iterator[Finding]:
-    for fault in validate(now.snapshot, now.snapshot.current_plan, cover={}, forecast=now.problem.forecast):
+    snapshot = now.snapshot
+    for fault in validate(snapshot, snapshot.current_plan, cover={}, forecast=now.problem.forecast, money=now.money):
         kind = KINDS.get(fault.rule, "supply")
         yield Finding(
             kind=kind, material=True, ingredient=fault.ingredient, supplier=fault.supplier, message=fault.message
@@ -56,7 +57,7 @@ def _changed_rules(then: Basis, now: Basis) -> Iterator[str]:
     yield from (message for message, rule in RULES.items() if rule(then.snapshot) != rule(now.snapshot))
     budgets = [basis.snapshot.policy.budget for basis in (now, then)]
     if budgets[0] != budgets[1]:
-        yield "The budget is now {}. It was {}.".format(*("unlimited" if b is None else money(b) for b in budgets))
+        yield "The budget is now {}. It was {}.".format(*("unlimited" if b is None else now.money(b) for b in budgets))
     for name, item in now.ingredients.items():
         was = then.ingredients.get(name, item)
         if now.lines[name] and was.shelf_life_days != item.shelf_life_days:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from engine.materiality.basis import Basis
 from engine.materiality.contract import Finding
 from engine.snapshot import Offer, Supplier
-from engine.wording import listed, money, weekday
+from engine.wording import listed, weekday
 
 
 def supply_findings(then: Basis, now: Basis, threshold: Decimal) -> Iterator[Finding]:
@@ -14,7 +14,7 @@ def supply_findings(then: Basis, now: Basis, threshold: Decimal) -> Iterator[Fin
     for offer in now.snapshot.offers:
         was = then.offers.get(offer.id)
         bought = any(line.id == offer.id for _, line, _ in now.lines[offer.ingredient])
-        if bought and (was is None or _pack(then, was) != _pack(now, offer)):
+        if bought and (was is None or _terms(then, was) != _terms(now, offer)):
             before = f"The plan assumed {_pack(then, was)}." if was else "The plan did not know of it."
             yield _about(now, offer, f"is now {_pack(now, offer)}. {before}", material=True)
         elif opening := _opening(then, now, offer, threshold):
@@ -35,9 +35,13 @@ def _about(now: Basis, offer: Offer, news: str, *, material: bool) -> Finding:
     )
 
 
+def _terms(basis: Basis, offer: Offer) -> tuple[Decimal, Decimal, str]:
+    return offer.pack_price, offer.pack_size, basis.ingredients[offer.ingredient].unit
+
+
 def _pack(basis: Basis, offer: Offer) -> str:
     item = basis.ingredients[offer.ingredient]
-    return f"{money(offer.pack_price)} for {offer.pack_size.normalize():f} {item.unit}"
+    return f"{basis.money(offer.pack_price)} for {offer.pack_size.normalize():f} {item.unit}"
 
 
 def _fees(then: Basis, now: Basis) -> Iterator[Finding]:
@@ -47,8 +51,8 @@ def _fees(then: Basis, now: Basis) -> Iterator[Finding]:
         fee = assumed.get((slot.supplier, slot.arrives), Decimal(0))
         if fee != slot.fee:
             message = (
-                f"{now.suppliers[slot.supplier].label} now charges {money(slot.fee)} to deliver on "
-                f"{weekday(slot.arrives)}. The plan assumed {money(fee)}."
+                f"{now.suppliers[slot.supplier].label} now charges {now.money(slot.fee)} to deliver on "
+                f"{weekday(slot.arrives)}. The plan assumed {now.money(fee)}."
             )
             yield Finding(kind="supply", material=True, supplier=slot.supplier, message=message)
 

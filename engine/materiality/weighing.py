@@ -1,5 +1,6 @@
 """Compares what a plan assumed with what is now known."""
 
+from engine import wording
 from engine.materiality.basis import Basis
 from engine.materiality.contract import Materiality, Thresholds
 from engine.materiality.cover import cover_findings
@@ -8,13 +9,15 @@ from engine.materiality.supply import supply_findings
 from engine.snapshot import Snapshot
 
 
-def weigh(assumed: Snapshot, current: Snapshot, thresholds: Thresholds) -> Materiality:
+def weigh(
+    assumed: Snapshot, current: Snapshot, thresholds: Thresholds, *, money: wording.Money = wording.money
+) -> Materiality:
     """Material findings come first.
 
     `assumed` is the snapshot that the version was made from, with the version's orders as its `current_plan`.
     `current.current_plan` holds those of them that are not sent yet.
     """
-    then, now = Basis(assumed), Basis(current)
+    then, now = Basis(assumed, money), Basis(current, money)
     findings = [
         *cover_findings(then, now, thresholds.cover),
         *supply_findings(then, now, thresholds.price),

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from engine.snapshot import WEEKDAYS, Order, Snapshot, Supplier
 from engine.validation.contract import Rule, Violation
-from engine.wording import moment, money, weekday
+from engine.wording import Money, moment, weekday
 
 
 class OrderCheck:
@@ -85,7 +85,7 @@ class OrderCheck:
                 message = f"{self._labels[ingredient]} for {weekday(day)} is not as the manager set it."
                 yield Violation(rule="fixed", message=message, ingredient=ingredient, day=day)
 
-    def money(self, orders: Sequence[Order], claimed: Decimal | None) -> Iterator[Violation]:
+    def costs(self, orders: Sequence[Order], claimed: Decimal | None, money: Money) -> Iterator[Violation]:
         snapshot = self._snapshot
         values: dict[tuple[str, date], Decimal] = defaultdict(Decimal)
         for order in orders:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 
+from engine import wording
 from engine.forecast import Forecast
 from engine.snapshot import Order, Snapshot
 from engine.stand_ins import restate
@@ -19,6 +20,7 @@ def validate(
     new_cash: Decimal | None = None,
     cover: Mapping[str, date] | None = None,
     forecast: Forecast | None = None,
+    money: wording.Money = wording.money,
 ) -> tuple[Violation, ...]:
     """All that is wrong with `orders`; nothing, if they are a valid plan.
 
@@ -33,7 +35,7 @@ def validate(
     return (
         *ordering.lines(orders),
         *ordering.edits(orders, shelves.unknown),
-        *ordering.money(orders, new_cash),
+        *ordering.costs(orders, new_cash, money),
         *shelves.storage(orders),
         *shelves.coverage(orders, cover),
     )
