@@ -1,6 +1,5 @@
 """Inviting someone to a branch by a link, so that nobody else ever knows their password."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 
@@ -11,6 +10,7 @@ from planning.branches.edits import validate
 from planning.branches.errors import ConflictError, RefusedError
 from planning.branches.models import Branch, Membership, Role, User
 from planning.branches.revisions import acting, audit, locked
+from planning.branches.tokens import digest_of
 from restock.models import Invitation
 
 LIFETIME = timedelta(days=7)
@@ -23,7 +23,7 @@ def invite(*, actor: User, branch: Branch, name: str, role: Role) -> tuple[Invit
     with acting(actor, branch, Right.OWN):
         expires_at = branch.now() + LIFETIME
         invitation = Invitation(
-            branch=branch, name=name, role=role, invited_by=actor, digest=_digest(secret), expires_at=expires_at
+            branch=branch, name=name, role=role, invited_by=actor, digest=digest_of(secret), expires_at=expires_at
         )
         validate(invitation)
         invitation.save()
@@ -59,7 +59,7 @@ def open_invitations(branch: Branch) -> QuerySet[Invitation]:
 
 
 def find_open(secret: str) -> Invitation | None:
-    found = Invitation.objects.filter(digest=_digest(secret)).first()
+    found = Invitation.objects.filter(digest=digest_of(secret)).first()
     if found and open_invitations(found.branch).contains(found) and _inviter_still_owns(found):
         return found
     return None
@@ -74,7 +74,3 @@ def _close(invitation: Invitation, *, otherwise: str) -> None:
     branch = invitation.branch
     if not open_invitations(branch).filter(pk=invitation.pk).update(closed_at=branch.now()):
         raise ConflictError(otherwise)
-
-
-def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()

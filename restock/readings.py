@@ -58,9 +58,7 @@ def read_stock(branch: Branch) -> list[StockReading]:
             quantity=held.quantity,
             certainty="unknown" if held.quantity is None else "estimated" if held.estimated else "counted",
             counted_at=held.counted_at,
-            on_order=sum(
-                (line.packs_to_come * line.pack_size for line in coming if line.ingredient_id == pk), Decimal(0)
-            ),
+            on_order=sum((line.quantity_to_come for line in coming if line.ingredient_id == pk), Decimal(0)),
             lots=[
                 LotReading(quantity=lot.quantity, use_by=lot.use_by, date_estimated=lot.date_estimated)
                 for lot in (() if held.quantity is None else held.lots)

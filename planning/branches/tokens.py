@@ -26,7 +26,7 @@ def create_token(*, actor: User, name: str, purpose: Purpose, branches: Sequence
     if not branches:
         raise RefusedError("Choose at least one branch for the token.")
     secret = PREFIX + secrets.token_urlsafe(32)
-    token = Token(user=actor, name=name.strip(), purpose=purpose, digest=_digest(secret), created_at=timezone.now())
+    token = Token(user=actor, name=name.strip(), purpose=purpose, digest=digest_of(secret), created_at=timezone.now())
     validate(token)
     for branch in lock_every_branch():
         if branch in branches:
@@ -50,7 +50,7 @@ def revoke_token(*, actor: User, token: Token) -> None:
 
 
 def authenticate(secret: str) -> Token | None:
-    live = Token.objects.filter(digest=_digest(secret), revoked_at=None, user__is_active=True)
+    live = Token.objects.filter(digest=digest_of(secret), revoked_at=None, user__is_active=True)
     token, now = live.select_related("user").first(), timezone.now()
     if token and (token.last_used_at is None or token.last_used_at < now - USE_NOTED_EVERY):
         live.update(last_used_at=now)
@@ -61,5 +61,5 @@ def branches_in_reach(token: Token) -> QuerySet[Branch]:
     return branches_of(token.user).filter(tokens=token)
 
 
-def _digest(secret: str) -> str:
+def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -55,7 +55,7 @@ class Habit:
             lots = [lot for lot in stock[item.pk].lots if lot.use_by >= today]
             expiring = sum((lot.quantity for lot in lots if lot.use_by < arrives), ZERO)
             held = sum((lot.quantity for lot in lots), ZERO)
-            held += sum(line.packs_to_come * line.pack_size for line in coming if line.ingredient == item)
+            held += sum(line.quantity_to_come for line in coming if line.ingredient == item)
             left = max(ZERO, held - max(expiring, self.use(item, today, (arrives - today).days)))
             offers = (offer for offer in self.offers if (offer.supplier, offer.ingredient) == (supplier, item))
             if (gap := self.par(item, arrives, days) - left) > 0:

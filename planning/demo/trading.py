@@ -17,6 +17,7 @@ from planning.demo.habit import Habit
 from planning.ledger.journal import Item
 from planning.ledger.models import Kind
 from planning.ledger.services.sales import record_sales, record_sold_out
+from planning.ledger.services.spoilage import PAST_ITS_DATE
 from planning.ledger.services.stock import record_count, record_waste
 from planning.ledger.stock import stock_of
 from planning.ledger.trade import Trade
@@ -136,7 +137,7 @@ class Trader:
         expired = [
             Item(held.ingredient, lot.quantity, lot.use_by) for held in stock for lot in held.lots if lot.use_by <= day
         ]
-        self._bin(expired, "Past its date")
+        self._bin(expired, PAST_ITS_DATE)
         if self.routine:
             left = {held.ingredient: sum(lot.quantity for lot in held.lots if lot.use_by > day) for held in stock}
             self._tidy(day, {item: Decimal(quantity) for item, quantity in left.items()}, counting=counting)

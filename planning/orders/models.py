@@ -157,10 +157,13 @@ class OrderLine(Packs):
     due = models.DateField()
 
     @property
+    def quantity_to_come(self) -> Decimal:
+        return self.packs_to_come * self.pack_size
+
+    @property
     def packs_not_received(self) -> Decimal:
         """A substitute fills none of it, since the supplier may still bring what was ordered."""
-        deliveries = self.receipt_lines.filter(ingredient=self.ingredient_id)
-        kept = sum((line.packs - line.refused_packs) * line.pack_size for line in deliveries)
+        kept = sum(line.in_kept_packs for line in self.receipt_lines.filter(ingredient=self.ingredient_id))
         return max(Decimal(0), to_quantity(self.packs - kept / self.pack_size))
 
 
@@ -228,6 +231,11 @@ class ReceiptLine(Packs, AppendOnly):
 
     class Meta(Packs.Meta):
         pass
+
+    @property
+    def in_kept_packs(self) -> Decimal:
+        """By their listed size. Unlike `accepted`, it makes a catch weight complete when its packs are."""
+        return (self.packs - self.refused_packs) * self.pack_size
 
 
 class Credit(AppendOnly):

@@ -32,8 +32,8 @@ def recent_fills(branch: Branch) -> dict[int, list[Decimal]]:
 
 
 def _share(line: ReceiptLine) -> Decimal:
-    """Refused packs and substitutes did not come. A catch weight is complete when its packs are."""
+    """Refused packs and substitutes did not come."""
     ordered = line.order_line
     assert ordered
-    kept = (line.packs - line.refused_packs) * line.pack_size * (line.ingredient_id == ordered.ingredient_id)
+    kept = line.in_kept_packs if line.ingredient_id == ordered.ingredient_id else Decimal(0)
     return round(min(kept / (ordered.packs * ordered.pack_size), Decimal(1)), 2)

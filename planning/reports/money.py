@@ -13,9 +13,7 @@ from planning.catalogue.models import Dish, PriceChange, Supplier
 from planning.ledger.trade import Trade
 from planning.orders.models import Credit, Receipt
 from planning.orders.selectors import open_credits
-from planning.reports.table import Bars, Column, Headline, Period, Report, percent, total, worth
-
-CHARTED = 8
+from planning.reports.table import CHARTED, Bars, Column, Headline, Period, Report, percent, total, worth
 
 
 def food_cost(branch: Branch, period: Period) -> Report:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from itertools import pairwise
 
 from planning.branches.models import Branch
 from planning.branches.wording import short_day, some_of
@@ -13,9 +14,8 @@ from planning.catalogue.models import Ingredient
 from planning.ledger.models import Kind, StockLine
 from planning.ledger.stock import stock_of
 from planning.ledger.trade import Trade
-from planning.reports.table import Bars, Column, Headline, Period, Report, percent, total, worth
+from planning.reports.table import CHARTED, Bars, Column, Headline, Period, Report, percent, total, worth
 
-CHARTED = 8
 AT_OFFERS = "Money is at today's cheapest offers."
 
 
@@ -38,11 +38,7 @@ class Usage:
 def usage(branch: Branch, period: Period) -> Report:
     costs, trade, found, blind_since = Costs.load(), Trade.load(branch), [], period.last
     for pk, stock in stock_of(branch, trade, counts_since=period.first).items():
-        spans = [
-            pair
-            for pair in zip(stock.counts, stock.counts[1:], strict=False)
-            if branch.business_day(pair[1].at) in period
-        ]
+        spans = [pair for pair in pairwise(stock.counts) if branch.business_day(pair[1].at) in period]
         if counts := [count for _, count in spans]:
             blind_since = min(blind_since, branch.business_day(spans[0][0].at))
             missing = -total(count.variance for count in counts) - total(count.corrected for count in counts)

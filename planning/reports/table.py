@@ -8,6 +8,9 @@ from typing import Literal
 
 from planning.branches.models import DAY
 
+# The most bars in a chart of the largest.
+CHARTED = 8
+
 Cell = str | Decimal | date | None
 """None is unknown."""
 Kind = Literal["text", "day", "quantity", "money", "price", "percent"]

@@ -155,5 +155,5 @@ def _is_only_worse(line: OrderLine, new: ToCome, today: date) -> bool:
 def _coming(line: OrderLine) -> str:
     if not line.packs_to_come:
         return f"no {line.ingredient}"
-    quantity = amount(line.packs_to_come * line.pack_size, line.ingredient.unit)
+    quantity = amount(line.quantity_to_come, line.ingredient.unit)
     return f"{quantity} {line.ingredient} on {short_day(line.due)}"

@@ -37,7 +37,7 @@ def claim_overbilling(branch: Branch, line: OrderLine | ReceiptLine) -> None:
 def _worth_of_the_rest(line: OrderLine, deliveries: Sequence[ReceiptLine]) -> Decimal:
     """At the price on the invoice, which may not be the order's."""
     terms = next((came for came in reversed(deliveries) if came.ingredient_id == line.ingredient_id), line)
-    return to_money(line.packs_to_come * line.pack_size * terms.pack_price / terms.pack_size)
+    return to_money(line.quantity_to_come * terms.pack_price / terms.pack_size)
 
 
 def return_goods(

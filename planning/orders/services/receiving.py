@@ -76,7 +76,7 @@ class Arrival:
         if not self.line:
             return False
         substituted = self.goods.ingredient != self.line.ingredient
-        return substituted or self.accepted_packs * self.goods.pack_size < self.line.packs_to_come * self.line.pack_size
+        return substituted or self.accepted_packs * self.goods.pack_size < self.line.quantity_to_come
 
 
 def receive_delivery(
