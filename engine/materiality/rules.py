@@ -61,7 +61,8 @@ def _changed_rules(then: Basis, now: Basis) -> Iterator[str]:
     for name, item in now.ingredients.items():
         was = then.ingredients.get(name, item)
         if now.lines[name] and was.shelf_life_days != item.shelf_life_days:
-            yield f"{item.label} now keeps {item.shelf_life_days} days. The plan assumed {was.shelf_life_days}."
+            life = "1 day" if item.shelf_life_days == 1 else f"{item.shelf_life_days} days"
+            yield f"{item.label} now keeps {life}. The plan assumed {was.shelf_life_days}."
     added = set(now.snapshot.fixed) - set(then.snapshot.fixed)
     lifted = set(then.snapshot.fixed) - set(now.snapshot.fixed)
     if added or any(_would_still_bind(edit, now) for edit in lifted):

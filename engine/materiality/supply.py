@@ -6,7 +6,7 @@ from decimal import Decimal
 from engine.materiality.basis import Basis
 from engine.materiality.contract import Finding
 from engine.snapshot import Offer, Supplier
-from engine.wording import listed, weekday
+from engine.wording import amount, listed, weekday
 
 
 def supply_findings(then: Basis, now: Basis, threshold: Decimal) -> Iterator[Finding]:
@@ -41,7 +41,7 @@ def _terms(basis: Basis, offer: Offer) -> tuple[Decimal, Decimal, str]:
 
 def _pack(basis: Basis, offer: Offer) -> str:
     item = basis.ingredients[offer.ingredient]
-    return f"{basis.money(offer.pack_price)} for {offer.pack_size.normalize():f} {item.unit}"
+    return f"{basis.money(offer.pack_price)} for {amount(offer.pack_size, item.unit)}"
 
 
 def _fees(then: Basis, now: Basis) -> Iterator[Finding]:

@@ -217,3 +217,15 @@ def test_lunch_sales_matter_only_when_they_are_far_from_the_forecast(sold, kinds
     forecast = changed(PLANNED, demand={}, sales=sales, lots=stock(25))
     lunch = {"share": "0.5", "portions": {"veg dish": sold}}
     assert material(forecast, now=at(MON, 14), part_day=lunch, lots=stock(25 - sold)) == kinds
+
+
+def test_findings_speak_of_one_day_and_of_counted_things_as_a_cook_would():
+    assumed = changed(PLANNED, ingredients=[ingredient("veg", unit="each"), ingredient("rice")])
+    current = changed(
+        assumed,
+        ingredients=[ingredient("veg", life=1, unit="each"), ingredient("rice")],
+        offers=[offer(size=30, price=9), *OFFERS[1:]],
+    )
+    told = " ".join(found.message for found in weigh(assumed, current, Thresholds()).findings)
+    assert "veg now keeps 1 day. " in told
+    assert "veg from market is now 9.00 for 30. " in told
