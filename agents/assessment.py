@@ -63,10 +63,7 @@ def _only_a_sent_order_changed(case: Case, materiality: Materiality) -> bool:
 def _buys_soon(case: Case) -> bool:
     snapshot = case.snapshot
     offers = {offer.id for offer in snapshot.offers if offer.ingredient in case.fell_short}
-    return any(
-        order.offer in offers and order.order_by and order.order_by < snapshot.firm_before
-        for order in snapshot.current_plan
-    )
+    return any(order.offer in offers and snapshot.is_firm(order) for order in snapshot.current_plan)
 
 
 def _rescue(case: Case, materiality: Materiality) -> Result:

@@ -10,6 +10,9 @@ from pydantic import model_validator
 from engine.snapshot import Order
 from engine.values import Frozen, Id
 
+Cause = Literal["no_offer", "too_late", "limit", "not_worth_it"]
+"""Of a shortfall. `limit` is the budget, the storage, an offer's maximum or a manager's edit."""
+
 
 class Outcome(StrEnum):
     KEEP_CURRENT_PLAN = "KEEP_CURRENT_PLAN"
@@ -34,8 +37,7 @@ class Shortfall(Frozen):
     day: date
     quantity: Decimal
     dishes: tuple[Id, ...]
-    cause: Literal["no_offer", "too_late", "limit", "not_worth_it"]
-    """`limit` is the budget, the storage, an offer's maximum or a manager's edit."""
+    cause: Cause
 
 
 class Unplanned(Frozen):

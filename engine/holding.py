@@ -30,7 +30,7 @@ def held_lines(
     as_edited = [*others, *(Order(offer=e.offer, packs=e.packs, arrives=e.arrives) for e in edits if e.packs)]
     if validate(snapshot, as_edited, cover={}):
         return ()
-    firm = [line for line in others if line.order_by and line.order_by < snapshot.firm_before]
+    firm = [line for line in others if snapshot.is_firm(line)]
     accepted = {
         (offer.ingredient, line.arrives)
         for line in firm

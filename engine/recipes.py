@@ -24,7 +24,7 @@ class Requirements:
 
     @classmethod
     def of(cls, snapshot: Snapshot, forecast: Forecast) -> Self:
-        portions = expected_portions(forecast)
+        portions = _expected_portions(forecast)
         users: dict[str, dict[str, Decimal]] = {ingredient.id: {} for ingredient in snapshot.ingredients}
         for dish in snapshot.dishes:
             for ingredient, quantity in dish.recipe.items():
@@ -40,7 +40,12 @@ class Requirements:
         return cls(portions, users, need, unplanned)
 
 
-def expected_portions(forecast: Forecast) -> dict[str, tuple[Decimal, ...]]:
+def demand_known(forecast: Forecast) -> dict[str, bool]:
+    """By dish, whether its demand is known on every day."""
+    return dict(zip(forecast.dishes, map(all, forecast.known.T.tolist()), strict=True))
+
+
+def _expected_portions(forecast: Forecast) -> dict[str, tuple[Decimal, ...]]:
     """The forecast's means as decimals. Twelve digits keep a stated figure exact and drop binary noise."""
     means = (forecast.mean * forecast.known).T.tolist()
     return {
@@ -56,7 +61,7 @@ def _daily_use(dishes: dict[str, Decimal], portions: dict[str, tuple[Decimal, ..
 
 
 def _unplanned(snapshot: Snapshot, forecast: Forecast) -> tuple[Unplanned, ...]:
-    known = dict(zip(forecast.dishes, map(all, forecast.known.T.tolist()), strict=True))
+    known = demand_known(forecast)
     unforecast: dict[str, dict[str, str]] = defaultdict(dict)
     unlearned = {dish.ingredient for dish in stand_ins(snapshot, "usage") if not known[dish.id]}
     for dish in snapshot.dishes:

@@ -26,9 +26,7 @@ def cover_gap(snapshot: Snapshot, ingredients: Iterable[str], *, due: date | Non
         raise ValueError(f"the snapshot has no ingredient {min(strangers)!r}")
     if unknown := [entry for entry in problem.requirements.unplanned if entry.ingredient in wanted]:
         return answer_unknown(problem, unknown)
-    if validate(snapshot, kept, cover={}, forecast=problem.forecast):
-        return plan(snapshot, problem.forecast)
-    if wanted & problem.levels.keys():
+    if wanted & problem.levels.keys() or validate(snapshot, kept, cover={}, forecast=problem.forecast):
         return plan(snapshot, problem.forecast)
     after = max(due or snapshot.start, snapshot.start)
     supplies = Stock(snapshot).supplies(kept)

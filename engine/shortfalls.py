@@ -2,17 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
-from typing import Literal
 
-from engine.answer import Shortfall
+from engine.answer import Cause, Shortfall
 from engine.procurement.calendar import Slot
 from engine.procurement.costing import baskets, goods
 from engine.procurement.problem import Problem
 from engine.projection import Stock, shortage
 from engine.snapshot import Ingredient, Offer, Order
 from engine.wording import rounded
-
-Cause = Literal["no_offer", "too_late", "limit", "not_worth_it"]
 
 
 def shortfalls(problem: Problem, orders: Sequence[Order]) -> tuple[Shortfall, ...]:

@@ -228,3 +228,7 @@ class Snapshot(Frozen):
     def firm_before(self) -> datetime:
         """A line that must be placed before this moment cannot wait for the next plan."""
         return self.next_run or self.now + timedelta(hours=24)
+
+    def is_firm(self, line: Order) -> bool:
+        """A line that does not say when it must be ordered is not."""
+        return line.order_by is not None and line.order_by < self.firm_before

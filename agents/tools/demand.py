@@ -4,12 +4,12 @@ from decimal import Decimal
 
 from agents.tools.bench import Bench
 from agents.tools.contract import Observation, Signal
+from engine.recipes import demand_known
 from engine.wording import listed, weekday
 
 
 def forecast_demand(bench: Bench) -> Observation:
-    snapshot, forecast = bench.snapshot, bench.problem.forecast
-    known = dict(zip(forecast.dishes, map(all, forecast.known.T.tolist()), strict=True))
+    snapshot, known = bench.snapshot, demand_known(bench.problem.forecast)
     portions = bench.problem.requirements.portions
     total = sum((sum(portions[dish.id]) for dish in snapshot.dishes if known[dish.id]), Decimal(0))
     found = f"About {total:,.0f} portions are expected up to {weekday(snapshot.window[-1])}."

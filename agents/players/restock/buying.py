@@ -23,7 +23,7 @@ def orders(observation: Observation, memory: Memory, days: list[Day]) -> list[Ac
     offers = {offer.id: offer for offer in snapshot.offers}
     actions = []
     for line in plan(snapshot).orders:
-        if line.order_by and line.order_by < snapshot.firm_before:
+        if snapshot.is_firm(line):
             offer = offers[line.offer]
             actions += [
                 action("place_order", supplier=offer.supplier, ingredient=offer.ingredient, quantity_kg=kg)
