@@ -7,6 +7,7 @@ import uvicorn
 from django.conf import settings
 from django.core.asgi import get_asgi_application
 from django.core.management import call_command
+from starlette.middleware.cors import CORSMiddleware
 
 from engine.simulator.rules import Rules
 from engine.simulator.scenario import Scenario
@@ -18,7 +19,10 @@ def serve(*, address: str, port: int, rules: Rules, scenarios: dict[str, Scenari
     environment.isolate(environment.data_directory() / "restbench")
     os.environ["DJANGO_SETTINGS_MODULE"] = "restock.restbench.settings"
     with listen(address, port) as listener:
-        application = get_asgi_application()
+        # The game has no sign-in and no cookie, so any page may call it.
+        application = CORSMiddleware(
+            get_asgi_application(), allow_origins=["*"], allow_methods=["*"], allow_headers=["*"]
+        )
         call_command("migrate", verbosity=0)
 
         from restock.restbench.host import Host, set_host  # its models need Django to be set up

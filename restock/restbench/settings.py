@@ -11,7 +11,6 @@ ROOT_URLCONF = "restock.restbench.urls"
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "restock.restbench.cors.allow_any_origin",
     "django.middleware.common.CommonMiddleware",
 ]
 

@@ -113,7 +113,10 @@ def test_the_server_describes_itself_to_any_origin(server):
     assert names == ["baseline", "health_scare", "inflation", "renovation", "supply_crisis", "tourist_season"]
     assert server.get("/health").json()["status"] == "ok"
     assert "swagger" in server.get("/docs").text
-    assert server.options("/games").headers["Access-Control-Allow-Origin"] == "*"
+    page = {"Origin": "https://player.example"}
+    asking = {"Access-Control-Request-Method": "DELETE", "Access-Control-Request-Headers": "content-type"}
+    for response in (server.options("/games", headers=page | asking), server.get("/health", headers=page)):
+        assert (response.is_success, response.headers["Access-Control-Allow-Origin"]) == (True, "*")
 
 
 def test_a_game_survives_a_crash_with_its_queue_and_its_own_rules(installation):
