@@ -1,15 +1,12 @@
-"""What a tool is, who calls it, and how its replies are kept short."""
+"""What a tool is, and who calls it."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
-from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
-from typing import Annotated, Any, Generic, Self, TypeVar, get_type_hints
+from typing import Annotated, Any, Self, get_type_hints
 
-from django.db.models import QuerySet
 from pydantic import BaseModel, Field
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core.core_schema import DecimalSchema
@@ -24,8 +21,6 @@ from planning.proposals.parties import By
 IN_THE_PAGE = "The browser's agent"
 BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
 
-Row = TypeVar("Row")
-Item = TypeVar("Item", bound=BaseModel)
 
 Number = Annotated[Whole, Field(ge=1, le=2**31 - 1)]
 Search = Annotated[str, Field(max_length=150, pattern=r"^[^\x00-\x1f]*$", description="Part of a name.")]
@@ -64,32 +59,6 @@ Run = Callable[[Caller, Any], BaseModel]
 
 class AtBranch(Frozen):
     branch_id: Number | None = Field(None, description="From list_branches. Not needed if you reach only one.")
-
-
-class Paged(Frozen):
-    offset: Whole = Field(0, ge=0, le=10**9, description="The next_offset of the page before.")
-    limit: Whole = Field(20, ge=1, le=50, description="The most items to return.")
-
-
-class Page(Frozen, Generic[Item]):
-    items: list[Item]
-    total: int
-    next_offset: int | None = Field(description="Null on the last page.")
-
-    @classmethod
-    def of(cls, rows: Sequence[Row] | QuerySet[Any], asked: Paged, read: Callable[[Row], Item]) -> Self:
-        total, end = rows.count() if isinstance(rows, QuerySet) else len(rows), asked.offset + asked.limit
-        items = [read(row) for row in rows[asked.offset : end]]
-        return cls(items=items, total=total, next_offset=end if end < total else None)
-
-
-def rounded(figure: Decimal | None, places: int = 2) -> Decimal | None:
-    return None if figure is None else round(figure, places)
-
-
-def local(branch: Branch, moment: datetime) -> datetime:
-    """With the branch's offset, to the second."""
-    return moment.astimezone(branch.zone).replace(microsecond=0)
 
 
 class Effect(StrEnum):

@@ -18,7 +18,8 @@ from planning.proposals.outcomes import outcome_of
 from planning.proposals.payloads import PAYLOAD, Payload
 from planning.proposals.services.closing import withdraw
 from planning.proposals.services.proposing import LONGEST_REASON, propose
-from restock.tools.contract import AtBranch, Caller, Effect, Number, Tool, local
+from restock.tools.contract import AtBranch, Caller, Effect, Number, Tool
+from restock.tools.replies import local
 
 # Many MCP clients give up on a call after 60 s, whatever progress it reports.
 LONGEST_WAIT = 45

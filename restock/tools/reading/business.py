@@ -15,8 +15,9 @@ from planning.plans.schedule import next_cutoffs
 from planning.plans.situation import Situation
 from planning.proposals.selectors import open_proposals
 from restock.readings import BranchReading
-from restock.tools.contract import AtBranch, Caller, Page, Paged, local
+from restock.tools.contract import AtBranch, Caller
 from restock.tools.reading.stock import holdings
+from restock.tools.replies import Page, Paged, local
 
 MOST_NAMES = 10
 WEEK = 7

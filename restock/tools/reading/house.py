@@ -10,7 +10,8 @@ from engine.values import Date, Frozen, Whole
 from planning.branches.models import DAY
 from planning.house.models import CustomerOrder, Shift, StaffMember
 from planning.house.selectors import customer_orders_of, shifts_between
-from restock.tools.contract import AtBranch, Caller, Page, Paged, Search, local
+from restock.tools.contract import AtBranch, Caller, Search
+from restock.tools.replies import Page, Paged, local
 
 Day = Annotated[Date, Field(ge=date(2000, 1, 1), lt=date(2100, 1, 1))]
 

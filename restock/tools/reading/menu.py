@@ -12,7 +12,8 @@ from planning.catalogue.costing import Costs
 from planning.catalogue.models import Dish
 from planning.ledger.trade import Portions, Trade
 from planning.reports.table import Period, percent, worth
-from restock.tools.contract import AtBranch, Caller, Page, Paged, Search, rounded
+from restock.tools.contract import AtBranch, Caller, Search
+from restock.tools.replies import Page, Paged, rounded
 
 
 class MenuQuery(AtBranch, Paged):

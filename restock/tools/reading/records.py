@@ -11,7 +11,8 @@ from planning.branches.models import AuditEntry
 from planning.proposals.models import Proposal, Status
 from planning.proposals.outcomes import outcome_of
 from planning.proposals.selectors import open_proposals, proposals_of
-from restock.tools.contract import AtBranch, Caller, Page, Paged, Search, local
+from restock.tools.contract import AtBranch, Caller, Search
+from restock.tools.replies import Page, Paged, local
 
 LONGEST_SUMMARY = 300
 

@@ -12,7 +12,8 @@ from engine.values import Frozen
 from planning.branches.models import DAY, Branch
 from planning.plans.freezing import freeze
 from restock.readings import StockReading, read_stock
-from restock.tools.contract import AtBranch, Caller, Page, Paged, Search, rounded
+from restock.tools.contract import AtBranch, Caller, Search
+from restock.tools.replies import Page, Paged, rounded
 
 LOW_DAYS = 2
 
