@@ -158,7 +158,7 @@ class OrderLine(Packs):
 
     @property
     def quantity_to_come(self) -> Decimal:
-        return self.packs_to_come * self.pack_size
+        return Decimal(self.packs_to_come * self.pack_size)
 
     @property
     def packs_not_received(self) -> Decimal:
@@ -235,7 +235,7 @@ class ReceiptLine(Packs, AppendOnly):
     @property
     def in_kept_packs(self) -> Decimal:
         """By their listed size. Unlike `accepted`, it makes a catch weight complete when its packs are."""
-        return (self.packs - self.refused_packs) * self.pack_size
+        return Decimal((self.packs - self.refused_packs) * self.pack_size)
 
 
 class Credit(AppendOnly):

@@ -65,8 +65,8 @@ def return_goods(
 def _held_as(item: Item) -> list[Item]:
     """After a merge the goods are in the kept item's stock. The line under the old name is what `returnable` reads."""
     kept, quantity = item.ingredient, item.quantity
-    while kept.merged_into:
-        kept, quantity = kept.merged_into, quantity * rate_of(kept.unit, kept.merged_into)
+    while heir := kept.merged_into:
+        kept, quantity = heir, quantity * rate_of(kept.unit, heir)
     return [] if kept == item.ingredient else [Item(kept, quantity, item.use_by)]
 
 
