@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from typing import Any
 
 import uvicorn
 from django.conf import settings
@@ -19,10 +20,9 @@ def serve(*, address: str, port: int, rules: Rules, scenarios: dict[str, Scenari
     environment.isolate(environment.data_directory() / "restbench")
     os.environ["DJANGO_SETTINGS_MODULE"] = "restock.restbench.settings"
     with listen(address, port) as listener:
+        site: Any = get_asgi_application()  # Django and Starlette type the same protocol differently
         # The game has no sign-in and no cookie, so any page may call it.
-        application = CORSMiddleware(
-            get_asgi_application(), allow_origins=["*"], allow_methods=["*"], allow_headers=["*"]
-        )
+        application = CORSMiddleware(site, allow_origins=["*"], allow_methods=["*"], allow_headers=["*"])
         call_command("migrate", verbosity=0)
 
         from restock.restbench.host import Host, set_host  # its models need Django to be set up
