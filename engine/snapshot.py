@@ -229,6 +229,16 @@ class Snapshot(Frozen):
         """A line that must be placed before this moment cannot wait for the next plan."""
         return self.next_run or self.now + timedelta(hours=24)
 
+    @property
+    def cheapest_prices(self) -> dict[str, Decimal]:
+        """What a unit of each ingredient is worth. Every offer counts, even while its supplier is out of stock."""
+        dearest_first = sorted(self.offers, key=lambda offer: -offer.unit_price)
+        return {offer.ingredient: offer.unit_price for offer in dearest_first}
+
+    def allows(self, offer: Offer) -> bool:
+        """It is available, and no pin bars it."""
+        return offer.max_packs != 0 and self.pins.get(offer.ingredient, offer.supplier) == offer.supplier
+
     def is_firm(self, line: Order) -> bool:
         """A line that does not say when it must be ordered is not."""
         return line.order_by is not None and line.order_by < self.firm_before

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from datetime import date, datetime
-from decimal import Context, Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 
 THREE_DIGITS = Context(prec=3)
 WIDE = Context(prec=60)
@@ -18,6 +18,11 @@ def rounded(value: Decimal) -> Decimal:
     return THREE_DIGITS.plus(value) if abs(value) < TENTH else WIDE.quantize(value, THOUSANDTH)
 
 
+def roughly(quantity: Decimal) -> Decimal:
+    """For what rests on a forecast: to three figures, and never coarser than a whole unit."""
+    return quantity.quantize(Decimal(1).scaleb(min(quantity.adjusted() - 2, 0)), ROUND_HALF_UP)
+
+
 def figure(value: Decimal) -> str:
     return f"{rounded(value).normalize():f}"
 
@@ -27,9 +32,14 @@ def amount(value: Decimal, unit: str) -> str:
     return figure(value) if unit in ("", "each") else f"{figure(value)} {unit}"
 
 
-def money(value: Decimal) -> str:
+def with_cents(value: Decimal) -> Decimal:
     """Two decimals, and more only where the price has them."""
-    return f"{value:.2f}" if value == WIDE.quantize(value, CENT) else f"{value.normalize():f}"
+    cents = WIDE.quantize(value, CENT)
+    return cents if cents == value else value.normalize()
+
+
+def money(value: Decimal) -> str:
+    return f"{with_cents(value):f}"
 
 
 def weekday(day: date) -> str:

@@ -32,13 +32,7 @@ class Past:
     def of(cls, snapshot: Snapshot, days: int) -> Self:
         replayed = _days(snapshot, days)
         sellers = {supplier.id for supplier in snapshot.suppliers if supplier.approved and supplier.delivery_days}
-        offers = tuple(
-            offer
-            for offer in snapshot.offers
-            if offer.supplier in sellers
-            and offer.max_packs != 0
-            and snapshot.pins.get(offer.ingredient, offer.supplier) == offer.supplier
-        )
+        offers = tuple(offer for offer in snapshot.offers if offer.supplier in sellers and snapshot.allows(offer))
         value = {offer.ingredient: float(offer.unit_price) for offer in sorted(offers, key=lambda o: -o.unit_price)}
         items = {item.id: item for item in snapshot.ingredients}
         recipes = {dish.id: _raw(dish.recipe, items) for dish in snapshot.dishes}

@@ -1,15 +1,11 @@
 """The card, and whether a fresh costing still says the same."""
 
-from collections.abc import Callable
 from decimal import Decimal
 from enum import StrEnum
 
 from pydantic import computed_field
 
 from engine.values import Frozen
-
-Money = Callable[[Decimal], str]
-"""Writes an amount in the branch's currency."""
 
 # An estimate may drift by this share before the manager has to look again.
 DRIFT = Decimal("0.1")

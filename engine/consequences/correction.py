@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 
-from engine.consequences.card import Card, Concern, Figure, Money, Risk
+from engine.consequences.card import Card, Concern, Figure, Risk
 from engine.consequences.cover import Cover, dishes_with, portions_gained
 from engine.consequences.phrases import UNKNOWN, counted, money_figure, percent, portions_figure
 from engine.consequences.replanning import Costing
 from engine.consequences.week import ZERO, Week
 from engine.forecast import forecast_demand
 from engine.snapshot import Ingredient, Lot, Snapshot
-from engine.wording import amount
+from engine.wording import Money, amount
 
 # Of what the books hold.
 LARGE_SHARE = Decimal("0.5")

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from engine.consequences.card import Card, Concern, Figure, Money, Risk
+from engine.consequences.card import Card, Concern, Figure, Risk
 from engine.consequences.phrases import UNKNOWN, counted, money_figure, percent, portions_figure
 from engine.consequences.replanning import Costing
 from engine.consequences.week import ZERO, Week
 from engine.snapshot import Dish, Snapshot
-from engine.wording import figure, listed, weekday
+from engine.wording import Money, figure, listed, weekday
 
 # An elasticity describes small moves.
 BIG_MOVE = Decimal("0.2")

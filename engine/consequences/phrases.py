@@ -2,8 +2,8 @@
 
 from decimal import ROUND_HALF_UP, Decimal
 
-from engine.consequences.card import Figure, Money
-from engine.wording import TENTH, WIDE
+from engine.consequences.card import Figure
+from engine.wording import TENTH, WIDE, Money
 
 UNKNOWN = "unknown"
 

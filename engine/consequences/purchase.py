@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from engine.consequences.card import Card, Concern, Money, Risk
+from engine.consequences.card import Card, Concern, Risk
 from engine.consequences.cover import Cover, dishes_with, portions_gained
 from engine.consequences.phrases import cash_figure, counted, portions_figure
 from engine.consequences.replanning import Costing
@@ -11,7 +11,7 @@ from engine.consequences.week import ZERO, Week
 from engine.forecast import forecast_demand
 from engine.procurement.calendar import Slot
 from engine.snapshot import Commitment, Ingredient, Offer, Snapshot
-from engine.wording import amount, moment, weekday
+from engine.wording import Money, amount, moment, weekday
 
 # Of the quantity ordered.
 WASTEFUL = Decimal("0.2")

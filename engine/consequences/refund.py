@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from engine.consequences.card import Card, Concern, Figure, Money, Risk
+from engine.consequences.card import Card, Concern, Figure, Risk
 from engine.consequences.phrases import cash_figure
 from engine.consequences.replanning import Costing
 from engine.consequences.week import Week
+from engine.wording import Money
 
 
 @dataclass(frozen=True)

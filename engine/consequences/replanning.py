@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from engine.answer import Answer, Outcome
-from engine.consequences.card import Card, Money, PlanEffect
+from engine.consequences.card import Card, PlanEffect
 from engine.consequences.phrases import counted
 from engine.planner import plan
 from engine.reading import SnapshotError
 from engine.snapshot import Snapshot
-from engine.wording import amount
+from engine.wording import Money, amount
 
 # For each of the two searches. Someone is waiting for the card.
 TIME_LIMIT_S = Decimal(3)
@@ -36,7 +36,7 @@ class Costing:
 
 def plan_effect(before: Snapshot, after: Snapshot, money: Money) -> PlanEffect:
     try:
-        was, now = _afresh(before), _afresh(after)
+        was, now = _afresh(before, money), _afresh(after, money)
     except SnapshotError:
         return PlanEffect(summary="Unknown: the catalogue does not hold enough to make a plan yet.")
     if now.outcome is Outcome.ESCALATE:
@@ -59,13 +59,13 @@ def plan_effect(before: Snapshot, after: Snapshot, money: Money) -> PlanEffect:
     return PlanEffect(summary=summary, cash=cash, lines=tuple(lines))
 
 
-def _afresh(snapshot: Snapshot) -> Answer:
+def _afresh(snapshot: Snapshot, money: Money) -> Answer:
     """Without the current plan, which would be kept on one side and not the other for a saving too small to act on."""
     limit = snapshot.policy.time_limit_s
     policy = snapshot.policy.model_copy(
         update={"time_limit_s": TIME_LIMIT_S if limit is None else min(limit, TIME_LIMIT_S)}
     )
-    return plan(snapshot.model_copy(update={"current_plan": (), "policy": policy}))
+    return plan(snapshot.model_copy(update={"current_plan": (), "policy": policy}), money=money)
 
 
 def _quantities(snapshot: Snapshot, answer: Answer) -> dict[str, Decimal]:

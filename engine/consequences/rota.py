@@ -6,11 +6,11 @@ from datetime import datetime
 from decimal import Decimal
 from itertools import pairwise
 
-from engine.consequences.card import Card, Concern, Figure, Money, Risk
+from engine.consequences.card import Card, Concern, Figure, Risk
 from engine.consequences.phrases import counted, money_figure, signed, tenths
 from engine.consequences.replanning import Costing
 from engine.consequences.week import ZERO, Week
-from engine.wording import weekday
+from engine.wording import Money, weekday
 
 LONG_SHIFT_HOURS = 10
 LONG_WEEK_HOURS = 48

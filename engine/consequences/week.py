@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from engine.consequences.card import Concern, Figure, Money, Risk
+from engine.consequences.card import Concern, Figure, Risk
 from engine.consequences.phrases import UNKNOWN, percent
+from engine.projection import ZERO
+from engine.wording import Money
 
-ZERO = Decimal(0)
 # Shares of a week's revenue.
 LARGE, VERY_LARGE = Decimal("0.1"), Decimal("0.25")
 

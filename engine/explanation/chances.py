@@ -20,9 +20,7 @@ def simulate(problem: Problem, supplies: dict[str, list[Supply]]) -> tuple[Decim
     """Waste is valued at each ingredient's cheapest offer. Only dishes at some risk are listed, likeliest first."""
     paths = problem.forecast.paths(PATHS, np.random.default_rng(SEED))
     portions = dict(zip(problem.forecast.dishes, np.ascontiguousarray(paths.transpose(2, 1, 0)), strict=True))
-    prices: dict[str, Decimal] = {}
-    for offer in problem.snapshot.offers:
-        prices[offer.ingredient] = min(offer.unit_price, prices.get(offer.ingredient, offer.unit_price))
+    prices = problem.snapshot.cheapest_prices
     waste, runs_out = 0.0, {}
     for item in problem.ingredients:
         use = np.zeros((problem.snapshot.days, PATHS))

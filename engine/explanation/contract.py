@@ -82,7 +82,7 @@ class DishRisk(Frozen):
 
 
 class Surplus(Frozen):
-    """Committed stock that the window no longer needs."""
+    """Committed stock that the window does not need."""
 
     ingredient: Id
     quantity: Decimal

@@ -12,10 +12,9 @@ from typing import Self
 
 from engine.materiality.basis import Basis
 from engine.materiality.contract import Finding, Kind
-from engine.precision import roughly
 from engine.projection import ZERO, Source, project, shortage
 from engine.snapshot import Ingredient
-from engine.wording import amount, weekday
+from engine.wording import amount, roughly, weekday
 
 # A move below this share of need is not worth a line in the record.
 NOTICEABLE = Decimal("0.001")

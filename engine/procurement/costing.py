@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from engine.procurement.calendar import Calendar, Slot
 from engine.snapshot import Offer, Order, Snapshot
-from engine.wording import money
+from engine.wording import with_cents
 
 Basket = list[tuple[Offer, Order]]
 
@@ -39,4 +39,4 @@ def goods(basket: Basket) -> Decimal:
 
 def new_cash(snapshot: Snapshot, orders: Iterable[Order]) -> Decimal:
     total = sum((goods(basket) + slot.fee for slot, basket in baskets(snapshot, orders).items()), Decimal(0))
-    return Decimal(money(total))
+    return with_cents(total)

@@ -56,7 +56,7 @@ def _place_par_items(problem: Problem, kept: tuple[Order, ...]) -> Search:
     )
     solution = solve(model.lp, deadline=problem.deadline, nodes=NODES, mip_abs_gap=GAP * CARRYING * at_stake)
     if solution.found and not problem.out_of_time:
-        return Search(Status.COMPLETE, model.orders(), solution.gap)
+        return Search(Status.COMPLETE, model.orders())
     return Search(solution.status, model.orders() if solution.found else ())
 
 

@@ -41,8 +41,7 @@ class Problem:
         slots = {supplier.id: calendar.slots(supplier) for supplier in snapshot.suppliers if supplier.approved}
         usable: dict[str, list[Offer]] = {item.id: [] for item in ingredients}
         for offer in snapshot.offers:
-            allowed = offer.supplier in slots and snapshot.pins.get(offer.ingredient, offer.supplier) == offer.supplier
-            if allowed and offer.max_packs != 0 and offer.ingredient in usable:
+            if offer.supplier in slots and snapshot.allows(offer) and offer.ingredient in usable:
                 usable[offer.ingredient].append(offer)
         limit = snapshot.policy.time_limit_s
         deadline = time.monotonic() + (DEFAULT_TIME_LIMIT_S if limit is None else float(limit))
@@ -117,4 +116,3 @@ class Search:
 
     status: Status
     orders: tuple[Order, ...] = ()
-    gap: float | None = None

@@ -1,6 +1,5 @@
 """HiGHS through PuLP, with the status that HiGHS itself reports. PuLP calls a timed-out incumbent optimal."""
 
-import math
 import time
 from dataclasses import dataclass
 from enum import StrEnum
@@ -24,7 +23,6 @@ class Solution:
     status: Status
     found: bool
     """Whether the variables hold a feasible solution. They hold numbers either way."""
-    gap: float | None = None
 
 
 class _Highs(pulp.HiGHS):  # type: ignore[misc]
@@ -58,9 +56,8 @@ def solve(
         options["mip_max_nodes"] = nodes
     model.solve(_Highs(msg=False, threads=1, timeLimit=seconds, gapRel=gap, **options))
     status, info = model.solverModel.getModelStatus().name, model.solverModel.getInfo()
-    proved_gap = info.mip_gap if math.isfinite(info.mip_gap) else None
     if status in ("kOptimal", "kModelEmpty"):
-        return Solution(Status.COMPLETE, found=True, gap=proved_gap or 0.0)
+        return Solution(Status.COMPLETE, found=True)
     if status in ("kInfeasible", "kUnboundedOrInfeasible"):
         return Solution(Status.INFEASIBLE, found=False)
-    return Solution(Status.STOPPED, found=info.primal_solution_status == FEASIBLE_SOLUTION, gap=proved_gap)
+    return Solution(Status.STOPPED, found=info.primal_solution_status == FEASIBLE_SOLUTION)

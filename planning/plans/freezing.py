@@ -173,7 +173,7 @@ def _commitments(branch: Branch) -> list[frozen.Commitment]:
     sent = [
         frozen.Commitment(
             ingredient=str(line.ingredient_id),
-            quantity=line.packs_to_come * line.pack_size,
+            quantity=line.quantity_to_come,
             arrives=line.due,
             supplier=str(line.order.supplier_id),
         )

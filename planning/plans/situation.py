@@ -11,9 +11,9 @@ from agents.contracts import Candidate
 from agents.triggers import Trigger
 from engine.answer import Outcome, Shortfall, Unplanned
 from engine.explanation.contract import Delivery
-from engine.precision import roughly
 from engine.snapshot import Dish, Ingredient, Snapshot
 from engine.stand_ins import stand_ins_for
+from engine.wording import roughly
 from planning.branches.models import Branch, Change
 from planning.orders.models import UNSENT, PurchaseOrder, Status
 from planning.orders.selectors import orders_of

@@ -1,10 +1,13 @@
 """Whether a version still stands, given what has happened since it was last confirmed. All under the lock."""
 
+from functools import partial
+
 from agents.triggers import Trigger
 from engine.materiality import weigh
 from engine.materiality.contract import Finding
 from engine.snapshot import Snapshot
 from planning.branches.models import Branch
+from planning.branches.wording import money
 from planning.plans.archive import load_snapshot
 from planning.plans.freezing import freeze
 from planning.plans.models import Assessment, Confirmation, PlanVersion
@@ -35,7 +38,8 @@ def recheck(branch: Branch, version: PlanVersion) -> list[Finding]:
     if findings := [Finding(kind="rules", material=True, message=edit.summary) for edit in edits]:
         return findings
     current = freeze(branch)
-    materiality = weigh(assumed_by(confirmation, current), current, policy_of(branch).thresholds)
+    assumed, thresholds = assumed_by(confirmation, current), policy_of(branch).thresholds
+    materiality = weigh(assumed, current, thresholds, money=partial(money, currency=branch.currency))
     if not materiality.material:
         confirm(version, revision=branch.revision, basis=confirmation.basis)
     return [finding for finding in materiality.findings if finding.material]

@@ -88,7 +88,7 @@ def _spare_at(branch: Branch, wanted_on: dict[int, date]) -> Iterator[tuple[int,
         lots = [Supply((lot.use_by - start).days, Source.ON_HAND, 0, lot.quantity) for lot in stock[pk].lots]
         movable = [lot for lot in lots if lot.last >= (day - start).days]
         staying = [lot for lot in lots if lot.last < (day - start).days] + [
-            Supply(first + life - 1, Source.COMMITTED, first, line.packs_to_come * line.pack_size)
+            Supply(first + life - 1, Source.COMMITTED, first, line.quantity_to_come)
             for line in ordered
             if line.ingredient_id == pk and (first := (line.due - start).days) >= 0
         ]

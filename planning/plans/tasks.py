@@ -1,4 +1,4 @@
-"""The Celery tasks. Each only delegates, and may be delivered twice or never."""
+"""The Celery tasks. Each may be delivered twice or never."""
 
 import logging
 import time

@@ -10,13 +10,14 @@ from django.db.models import Max
 
 from engine import snapshot as frozen
 from engine.consequences import menu
-from engine.consequences.card import Card, Money
+from engine.consequences.card import Card
 from engine.consequences.correction import Correction, stock_correction
 from engine.consequences.purchase import purchase
 from engine.consequences.refund import Bill, refund
 from engine.consequences.replanning import Costing
 from engine.consequences.rota import Rota, Stint, shift_change
 from engine.consequences.week import Week
+from engine.wording import Money
 from planning.branches import wording
 from planning.branches.models import DAY, Branch
 from planning.catalogue.costing import Costs

@@ -24,7 +24,7 @@ def search(task: Task) -> Search:
     supplies = Stock(snapshot).supplies(task.kept)
     covered = not any(any(shortage(supplies[name], task.need(name))) for name in task.days)
     if covered and not task.top_ups and set(task.problem.fixed_orders) <= set(task.kept):
-        return Search(Status.COMPLETE, task.kept, gap=0.0)
+        return Search(Status.COMPLETE, task.kept)
     if _out_of_reach(task):
         return Search(Status.INFEASIBLE)
     if task.problem.out_of_time:
@@ -35,7 +35,7 @@ def search(task: Task) -> Search:
     orders = model.orders() if solution.found else ()
     if solution.status is Status.COMPLETE:
         orders = _preferred(model, orders)
-    return Search(solution.status, orders, solution.gap)
+    return Search(solution.status, orders)
 
 
 def first_gap(task: Task) -> tuple[str, date] | None:

@@ -19,7 +19,6 @@ class Choice:
     status: Status
     rows: Ints
     """By ingredient. Empty if nothing was found."""
-    gap: float | None = None
 
 
 class Chooser:
@@ -84,7 +83,7 @@ class Chooser:
         if not solution.found:
             return Choice(solution.status, rows[:0])
         order, rank = cheapest_first(item, -np.array([take.varValue for take in takes]))
-        return Choice(solution.status, rows[order[rank == 0]], solution.gap)
+        return Choice(solution.status, rows[order[rank == 0]])
 
     def under_minimum(self, rows: Ints) -> Flags:
         packs, slots = self._candidates.plan(rows), self._market.slots

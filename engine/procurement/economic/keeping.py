@@ -31,7 +31,7 @@ def smallest_change(firm: FirmSearch, best: Choice, standing: Floats) -> Choice:
     acceptable = not (chooser.under_minimum(current).any() or chooser.over_limit(current))
     cost = chooser.cost(current) - excused.sum() + _needless(candidates, best.rows)[current].sum()
     if acceptable and cost <= chooser.cost(best.rows) + leeway:
-        return Choice(best.status, current, best.gap)
+        return Choice(best.status, current)
     candidates.blend(current, best.rows)
 
     def bias() -> Floats:

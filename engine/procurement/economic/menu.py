@@ -72,7 +72,7 @@ class Menu:
     @classmethod
     def of(cls, problem: Problem, larder: Larder, paths: int) -> Self:
         items = {ingredient: place for place, ingredient in enumerate(problem.offers)}
-        prices = _cheapest_prices(problem)
+        prices = {name: float(price) for name, price in problem.snapshot.cheapest_prices.items()}
         recipes = []
         for dish in problem.snapshot.dishes:
             used = {name: float(amount) for name, amount in dish.recipe.items() if amount and name in items}
@@ -131,12 +131,3 @@ def _allowed_by_others(supplied: Floats) -> Floats:
     """For each ingredient of a dish, the least share among the others."""
     least, second = np.partition(supplied, 1, axis=0)[:2]
     return np.asarray(np.where(supplied == least, second, least))
-
-
-def _cheapest_prices(problem: Problem) -> dict[str, float]:
-    """By ingredient. Every offer counts, since a dish costs money to make even while a supplier is out of stock."""
-    prices: dict[str, float] = {}
-    for offer in problem.snapshot.offers:
-        price = float(offer.unit_price)
-        prices[offer.ingredient] = min(price, prices.get(offer.ingredient, price))
-    return prices

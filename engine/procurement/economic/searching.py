@@ -62,7 +62,7 @@ def search(problem: Problem) -> Search:
     if problem.out_of_time:
         return Search(Status.STOPPED)
     market = Market.of(problem)
-    found = _plan(problem, market) if len(market.firm) else Search(Status.COMPLETE, market.fixed, gap=0.0)
+    found = _plan(problem, market) if len(market.firm) else Search(Status.COMPLETE, market.fixed)
     # Only a manager's edit can leave no valid plan: one that overfills a store, or that no padding lifts to a minimum.
     if found.status is Status.COMPLETE and market.fixed and _is_refused(problem, found):
         return Search(Status.INFEASIBLE)
@@ -79,13 +79,13 @@ def _plan(problem: Problem, market: Market) -> Search:
         return Search(choice.status)
     firm = attempt.firm.candidates.plan(choice.rows)
     if choice.status is Status.STOPPED or problem.out_of_time:
-        return Search(Status.STOPPED, market.orders_of(firm), choice.gap)
+        return Search(Status.STOPPED, market.orders_of(firm))
     packs = Outlook(attempt.sources, attempt.demand, attempt.recourse, standing).after(firm)
-    current = Search(Status.COMPLETE, problem.snapshot.current_plan, choice.gap)
+    current = Search(Status.COMPLETE, problem.snapshot.current_plan)
     unchanged = standing.any() and (firm == standing * market.firm).all()
     if unchanged and outlook_holds(market, attempt.demand, standing, packs) and not _is_refused(problem, current):
         return current
-    return Search(Status.COMPLETE, market.orders_of(packs), choice.gap)
+    return Search(Status.COMPLETE, market.orders_of(packs))
 
 
 def _with_whole_dishes(problem: Problem, market: Market) -> Attempt:

@@ -10,9 +10,9 @@ from agents.instructions.kinds import Kind
 from agents.instructions.words import every_id
 from agents.trail import Visit
 from engine.explanation.contract import StockDay
-from engine.precision import roughly
 from engine.procurement.calendar import Calendar
 from engine.snapshot import Offer, Supplier
+from engine.wording import roughly
 from planning.branches.wording import amount, short_day, some_of
 from planning.catalogue.models import Ingredient
 from planning.plans.situation import Gap, Situation

@@ -6,8 +6,8 @@ from decimal import Decimal
 from functools import cached_property, partial
 
 from engine.explanation.contract import BringForward, Delivery, DishRisk, Line, Making, Surplus
-from engine.precision import roughly
 from engine.snapshot import Dish, Ingredient, Supplier
+from engine.wording import roughly
 from planning.orders.models import NEVER_PLACED, PurchaseOrder, Status
 from planning.orders.selectors import commitments
 from planning.plans.models import PlanDelivery, PlanLine
