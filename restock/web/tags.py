@@ -1,6 +1,7 @@
 """The filters and tags that every template has without `{% load %}`. static/css/site.css shows them in use."""
 
 import re
+from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from functools import cache
@@ -16,6 +17,7 @@ from planning.branches import wording
 
 ICONS = "vendor/lucide/icons.svg"
 LOOKS = ("counted", "estimated", "committed", "proposed")
+ROWS_SHOWN = 6  # of a list that a large kitchen can make long
 
 # A number may come from a model, from stored JSON as text, or not be known, which is never shown as zero.
 Number = Decimal | int | float | str | None
@@ -50,6 +52,16 @@ def short_moment(moment: datetime | None) -> str:
 
 
 register.filter(wording.some_of)
+
+
+@register.filter
+def first_few(rows: Sequence[object]) -> Sequence[object]:
+    return rows[:ROWS_SHOWN]
+
+
+@register.filter
+def the_rest(rows: Sequence[object]) -> Sequence[object]:
+    return rows[ROWS_SHOWN:]
 
 
 @register.simple_tag

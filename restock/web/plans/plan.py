@@ -19,8 +19,7 @@ from restock.web.plans.differences import differences_to
 from restock.web.plans.pulse import pulse
 from restock.web.plans.sheet import Sheet
 from restock.web.request import BranchRequest
-
-GAPS_SHOWN = 6  # as in plans/card/gaps.html
+from restock.web.tags import the_rest
 
 
 @require_safe
@@ -59,7 +58,7 @@ def outlook(request: BranchRequest, number: int) -> HttpResponse:
 def gaps(request: BranchRequest, number: int) -> HttpResponse:
     """Those that the card folds away."""
     version = get_object_or_404(request.branch.versions, number=number)
-    return render(request, "plans/card/gap_list.html", {"gaps": Standing(version).gaps[GAPS_SHOWN:]})
+    return render(request, "plans/card/gap_list.html", {"gaps": the_rest(Standing(version).gaps)})
 
 
 @require_safe
