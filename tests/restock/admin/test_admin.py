@@ -165,3 +165,12 @@ def test_an_owner_edits_the_branch_and_the_policy_and_opens_another(client, kitc
     edit(client, url("branches_branch_add"), name="Uptown")
     assert [branch.closed_weekdays for branch in Branch.objects.all()] == [["sun"], []]
     assert (policy_of(kitchen.branch).budget, policy_of(kitchen.branch).objective) == (300, "cash")
+
+
+def test_a_list_goes_by_its_name_in_the_menu_and_says_why_it_is_empty(client, kitchen):
+    client.force_login(kitchen.owner)
+    people = url("branches_membership_changelist")
+    assert "<h1>People" in client.get(people).text
+    assert "memberships" not in client.get(people).text.lower()
+    assert "Nothing matches" in client.get(people, {"q": "nobody"}).text
+    assert "There are none yet" in client.get(url("house_refund_changelist")).text
