@@ -12,6 +12,7 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from planning.branches.access import Right
 from planning.branches.errors import ConflictError, RefusedError
 from planning.branches.models import User
 from planning.orders.documents import order_pdf, order_text
@@ -94,6 +95,7 @@ def _page(request: BranchRequest, order: PurchaseOrder, refusal: str = "", statu
         "attempt": attempt,
         "is_open": is_open,
         "is_unsent": order.status in UNSENT,
+        "next_to_send": _next_to_send(request) if order.status == Status.SENT else None,
         "missed_cutoff": order.order_by and order.order_by < branch.now(),
         "fee_if_it_waits": order.status in UNSENT and order.arrives > branch.now().date() and fee_if_it_waits(order),
         "is_late": is_open and any(line.packs_to_come and line.due < branch.today() for line in order.lines.all()),
@@ -104,6 +106,14 @@ def _page(request: BranchRequest, order: PurchaseOrder, refusal: str = "", statu
         "history": _history(order),
     }
     return render(request, "orders/order.html", context, status=status)
+
+
+def _next_to_send(request: BranchRequest) -> PurchaseOrder | None:
+    """The approved order with the nearest cut-off, for someone who may send it."""
+    if Right.MANAGE not in request.rights:
+        return None
+    waiting = request.branch.orders.filter(status__in=UNSENT, order_by__gte=request.branch.now())
+    return waiting.select_related("supplier").order_by("order_by", "number").first()
 
 
 def _dialled(phone: str) -> str:

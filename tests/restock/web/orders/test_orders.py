@@ -140,3 +140,18 @@ def test_an_order_says_so_if_waiting_for_its_cut_off_would_cost_a_same_day_fee(k
     kitchen.plan()
     kitchen.approve()
     assert "On the day itself it costs S$4.00 more" in manager.get("/orders/1/").text
+
+
+def test_a_sent_order_leads_a_manager_on_to_the_next_that_waits(db, person):
+    kitchen = Kitchen()
+    for name in ("Butcher", "Grocer"):
+        item = kitchen.ingredient(f"{name}'s goods")
+        kitchen.offer(kitchen.supplier(name), item, 1, 2)
+        kitchen.expect({kitchen.dish(f"{name}'s dish", {item: 0.2}): 10}, MON)
+        kitchen.count({item: 0})
+    kitchen.plan()
+    _, second = sorted(kitchen.approve(), key=lambda order: order.number)
+    manager = person(kitchen.manager)
+    assert f"Next: send to {second.supplier}" in send(manager, "phone").text
+    assert "Next: send" not in person(kitchen.staff).get("/orders/1/").text
+    assert "Next: send" not in manager.post("/orders/2/send/", {"method": "phone"}, follow=True).text
