@@ -33,7 +33,7 @@ def test_a_short_line_must_say_whether_the_rest_is_coming_and_nothing_typed_is_l
     assert (page.status_code, Receipt.objects.count()) == (422, 0)
     assert "Say whether the rest is coming" in page.text
 
-    cook.submit(page, {f"{line}-rest": "yes"})
+    assert "(10 ordered)" in cook.submit(page, {f"{line}-rest": "yes"}).text
     assert (kitchen.stock(kitchen.veg).quantity, to_come(kitchen)) == (dec("6.5"), [(4, TUE)])
     assert Receipt.objects.get().invoice == "A-1"
 
