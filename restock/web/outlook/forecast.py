@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 
 from engine.forecast import forecast_demand, past_accuracy
 from engine.forecast.accuracy import BAND, DishAccuracy
+from engine.forecast.public_holidays import holiday_names
 from planning.branches.models import DAY, Branch
 from planning.catalogue.models import Dish
 from planning.ledger.demand import HISTORY, demand_snapshot
@@ -50,6 +51,14 @@ class Prospect:
         forecast = self.forecast
         figures = np.stack([forecast.mean, *forecast.quantiles(BAND)], axis=2)
         return {dish: self._days(figures[:, k], forecast.known[:, k]) for k, dish in enumerate(forecast.dishes)}
+
+    def holidays(self) -> list[tuple[date, str]]:
+        """Those in the days ahead, which move the forecast or widen its band."""
+        if not self.snapshot.holidays:
+            return []
+        days = self.forecast.days
+        names, _ = holiday_names(self.snapshot.holidays, np.array([day.toordinal() for day in days]))
+        return [(day, name) for day, name in zip(days, names, strict=True) if name]
 
     def whole_menu(self) -> list[Expected]:
         """Dishes have busy days together, so the band of their sum comes from joint samples."""
@@ -93,6 +102,7 @@ def overview(request: BranchRequest) -> HttpResponse:
         dishes = sorted(prospect.snapshot.dishes, key=lambda dish: dish.label.casefold())
         context |= {
             "chart": prospect.chart(ahead),
+            "holidays": prospect.holidays(),
             "days": prospect.forecast.days[:DAYS_TABLED],
             "rows": [(dish, prospect.by_dish[dish.id][:DAYS_TABLED]) for dish in dishes],
         }
@@ -113,6 +123,7 @@ def dish(request: BranchRequest, pk: int) -> HttpResponse:
     context = {
         "dish": row,
         "ahead": ahead,
+        "holidays": prospect.holidays(),
         "chart": prospect.chart(ahead, str(pk), then),
         "score": then.score,
         "sold_out": [day for day in prospect.past if str(pk) in prospect.snapshot.sold_out.get(day, ())],

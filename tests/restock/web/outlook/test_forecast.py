@@ -1,7 +1,9 @@
+from datetime import date
+
 import pytest
 
 from planning.plans.freezing import freeze
-from tests.kitchen import SAT, SUN, Kitchen, StirFry
+from tests.kitchen import MON, SAT, SUN, Kitchen, StirFry
 
 pytestmark = pytest.mark.django_db
 
@@ -64,3 +66,12 @@ def test_staff_read_the_forecast_and_do_not_steer_it(client, kitchen):
 def test_with_no_sales_the_page_says_what_to_do(client):
     client.force_login(Kitchen().manager)
     assert "Import sales" in client.get("/forecast/").text
+
+
+def test_a_holiday_is_named_beside_the_range_that_it_widens(client, kitchen):
+    assert "public holiday is wide" not in client.get("/forecast/").text
+    kitchen.branch.country = "US"
+    kitchen.branch.save()
+    kitchen.set_clock(date(MON.year, 7, 1), "09:00")
+    for page in ("/forecast/", f"/forecast/dishes/{kitchen.stir_fry.pk}/"):
+        assert "4 Jul is Independence Day" in client.get(page).text
