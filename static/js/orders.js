@@ -48,13 +48,6 @@ if (save) {
   label();
 }
 
-// "Go" on a phone's keyboard must not receive a delivery that is half checked.
-document.querySelector("[data-receiving]")?.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || !event.target.matches("input")) return;
-  event.preventDefault();
-  event.target.blur();
-});
-
 customElements.define("restock-items", class extends HTMLElement {
   connectedCallback() {
     const blank = this.querySelector("template");

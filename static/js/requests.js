@@ -20,6 +20,13 @@ document.addEventListener("formdata", ({ target, formData }) => {
   if (target.getAttribute("method")?.toLowerCase() === "post") formData.set("_branch", branch);
 }, { capture: true });
 
+// "Go" on a phone's keyboard must not press the first button of a form that is half filled in.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !event.target.matches("[data-no-enter] input")) return;
+  event.preventDefault();
+  event.target.blur();
+});
+
 // These listen to the request itself: the element that sent it may have been swapped away before the answer comes.
 document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
   const writes = requestConfig.verb !== "get";

@@ -32,11 +32,6 @@ customElements.define("restock-unsent", class extends HTMLElement {
   }
 });
 
-// "Go" on a phone's keyboard must not press the first button of a form that is half filled in.
-document.querySelector("[data-no-enter]")?.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && event.target.matches("input")) event.preventDefault();
-});
-
 // A quantity of waste is tapped or typed, whichever came last.
 document.querySelector("[data-waste]")?.addEventListener("input", ({ target, currentTarget: form }) => {
   if (target.name === "tapped") form.elements.typed.value = "";
