@@ -56,7 +56,7 @@ function configuration({ labels, series, unit = "", sign = "", sideways = false 
           beginAtZero: true,
           border: { display: false },
           grid: { color: token("--line") },
-          ticks: { maxTicksLimit: 5, callback: written },
+          ticks: { maxTicksLimit: 5, maxRotation: 0, autoSkipPadding: 12, callback: written },
         },
       },
       plugins: {
