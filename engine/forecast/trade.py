@@ -7,10 +7,10 @@ import numpy as np
 from engine.forecast.arrays import TINY, Days, Flags, Floats
 from engine.forecast.distribution import Trade
 from engine.forecast.history import History
-from engine.forecast.house import PRIOR_SHOCK, House, forecast_house
-from engine.forecast.mix import Mix, forecast_mix
-from engine.forecast.scatter import Scatter, measure_scatter, poisson_scatter
-from engine.forecast.smoothing import PATTERN_HALF_LIFE, fading
+from engine.forecast.house import PRIOR_SHOCK, House
+from engine.forecast.learning import learn
+from engine.forecast.mix import Mix
+from engine.forecast.scatter import poisson_scatter
 from engine.forecast.sold_out import unconstrained_sales
 from engine.forecast.uplifts import Uplifts
 from engine.snapshot import Dish
@@ -26,7 +26,7 @@ def forecast_trade(dishes: tuple[Dish, ...], history: History, uplifts: Uplifts,
     rows = uplifts.past.any(axis=1)
     if rows.any():
         sold = unconstrained_sales(history, uplifts.past)
-        house, mix, scatter = _learn(history.days[rows], sold[rows], uplifts.past[rows], ahead)
+        house, mix, scatter = learn(history.days[rows], sold[rows], uplifts.past[rows], ahead)
         lead = ahead - history.days[rows][-1]
     else:
         house = House(np.ones(len(ahead)), PRIOR_SHOCK * (np.eye(len(ahead)) + 1), recent=1.0)
@@ -51,16 +51,6 @@ def forecast_trade(dishes: tuple[Dish, ...], history: History, uplifts: Uplifts,
         residuals=scatter.residuals,
     )
     return trade, known
-
-
-def _learn(days: Days, sold: Floats, exposure: Floats, ahead: Days) -> tuple[House, Mix, Scatter]:
-    weights = fading(days, PATTERN_HALF_LIFE)
-    size = (weights @ sold + 0.1) / (weights @ exposure + 0.1)
-    # Measured against the dishes that were on sale, so a change of menu is not a change of trade.
-    trade = (sold.sum(axis=1) + 0.5) / (exposure @ size + 0.5)
-    mix = forecast_mix(days, sold, exposure * trade[:, None], ahead)
-    scatter = measure_scatter(days, sold, mix.replayed * exposure * trade[:, None])
-    return forecast_house(days, trade, ahead), mix, scatter
 
 
 def _with_guesses(

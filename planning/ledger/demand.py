@@ -18,7 +18,8 @@ HISTORY = 760 * DAY
 def demand_snapshot(branch: Branch, trade: Trade, *, start: date, days: int) -> frozen.Snapshot:
     """The menu, its sales before `start` and what is known about the days to come. It holds no recipes."""
     menu = list(Dish.objects.filter(active=True).order_by("pk"))
-    ids = {dish.pk for dish in menu}
+    names = {dish.pk: str(dish.pk) for dish in menu}
+    ids = set(names)
     history = sorted((day, trading) for day, trading in trade.days.items() if start - HISTORY <= day < start)
     window = [start + k * DAY for k in range(days)]
     promotions, events, bookings = _occasions(branch, ids, since=start - HISTORY)
@@ -29,12 +30,12 @@ def demand_snapshot(branch: Branch, trade: Trade, *, start: date, days: int) -> 
         closed=tuple(day for day in window if trade.on(day).closed),
         dishes=tuple(_dish(dish, ids) for dish in menu),
         sales={
-            day: {str(dish_id): float(count) for dish_id, count in sorted(trading.sales.items()) if dish_id in ids}
+            day: {name: float(sold[dish_id]) for dish_id, name in names.items() if dish_id in sold}
             for day, trading in history
-            if trading.sales is not None
+            if (sold := trading.sales) is not None
         },
         sold_out={day: _on_menu(trading.sold_out, ids) for day, trading in history if trading.sold_out & ids},
-        part_day=_part_day(trade, start, ids),
+        part_day=part_day(trade, start, ids),
         holidays=frozen.Holidays(country=branch.country, subdivision=branch.subdivision or None)
         if branch.country
         else None,
@@ -66,7 +67,7 @@ def _dish(dish: Dish, menu: set[int]) -> frozen.Dish:
     )
 
 
-def _part_day(trade: Trade, start: date, menu: set[int]) -> frozen.PartDay | None:
+def part_day(trade: Trade, start: date, menu: set[int]) -> frozen.PartDay | None:
     trading = trade.on(start)
     if trading.sales is not None:
         return frozen.PartDay(share=Decimal(1), portions=_portions(trading.sales, menu))

@@ -1,9 +1,11 @@
 """Storing snapshots and results, and reading snapshots back."""
 
 import hashlib
-import json
+from datetime import date
 from functools import lru_cache
 from itertools import groupby
+
+from pydantic_core import to_json
 
 from agents.contracts import Result
 from engine.snapshot import Snapshot
@@ -16,7 +18,7 @@ def store_snapshot(branch: Branch, snapshot: Snapshot) -> StoredSnapshot:
     months = {}
     for _, days in groupby(sorted(snapshot.sales), key=lambda day: (day.year, day.month)):
         sales = {day.isoformat(): snapshot.sales[day] for day in days}
-        months[_digest(json.dumps(sales, sort_keys=True))] = sales
+        months[_digest(to_json(sales))] = sales
     known = set(branch.sales_months.filter(digest__in=months).values_list("digest", flat=True))
     SalesMonth.objects.bulk_create(
         SalesMonth(branch=branch, digest=digest, sales=sales) for digest, sales in months.items() if digest not in known
@@ -27,13 +29,14 @@ def store_snapshot(branch: Branch, snapshot: Snapshot) -> StoredSnapshot:
 
 def store_result(result: Result) -> StoredResult:
     body = result.model_dump_json()
-    return StoredResult.objects.create(digest=_digest(body), body=body)
+    return StoredResult.objects.create(digest=_digest(body.encode()), body=body)
 
 
 def load_snapshot(stored: StoredSnapshot) -> Snapshot:
     months = SalesMonth.objects.filter(branch=stored.branch_id, digest__in=stored.sales_digests)
     sales = {day: sold for month in months.values_list("sales", flat=True) for day, sold in month.items()}
-    return Snapshot.model_validate({**json.loads(stored.body), "sales": dict(sorted(sales.items()))})
+    by_day = {date.fromisoformat(day): sales[day] for day in sorted(sales)}
+    return load_without_sales(stored).model_copy(update={"sales": by_day})
 
 
 def load_without_sales(stored: StoredSnapshot) -> Snapshot:
@@ -46,5 +49,5 @@ def _parse(body: str) -> Snapshot:
     return Snapshot.model_validate_json(body)
 
 
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

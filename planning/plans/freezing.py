@@ -10,7 +10,7 @@ from engine.forecast import forecast_demand
 from planning.branches.models import DAY, Branch
 from planning.catalogue.models import Basis, BuyingRule, Closure, Ingredient, Offer, Supplier
 from planning.catalogue.recipes import LATEST, Quantities, RecipeBook, Subject
-from planning.ledger.demand import HISTORY, demand_snapshot, expected_portions
+from planning.ledger.demand import HISTORY, demand_snapshot, expected_portions, part_day
 from planning.ledger.models import Kind
 from planning.ledger.stock import Stock, stock_of
 from planning.ledger.trade import Trade
@@ -28,14 +28,15 @@ def freeze(branch: Branch) -> frozen.Snapshot:
     """All that is known now. Take it under the branch's lock if it must belong to one revision."""
     policy, trade = policy_of(branch), Trade.load(branch, since=branch.today() - HISTORY)
     start = trade.next_day()
-    _estimate_sales_up_to_a_count(branch, trade, start)
     demand = demand_snapshot(branch, trade, start=start, days=policy.days)
+    _estimate_sales_up_to_a_count(branch, trade, demand)
     stock, book, version = stock_of(branch, trade), RecipeBook.load(), newest_version(branch)
     ingredients = list(Ingredient.objects.filter(active=True).order_by("pk"))
     rules = {rule.ingredient_id: rule for rule in branch.buying_rules.all()}
     needed = {pk for pk in book.reach(_in_use(book, demand)) if not book.passes_through(pk)}
     needed |= {pk for pk, rule in rules.items() if rule.basis != Basis.RECIPES}
     parts = {
+        "part_day": part_day(trade, start, {int(dish.id) for dish in demand.dishes}),
         "ingredients": [_ingredient(stock[item.pk], rules.get(item.pk), book) for item in ingredients],
         "dishes": [dish.model_copy(update={"recipe": _recipe(book, trade, int(dish.id))}) for dish in demand.dishes],
         "suppliers": _suppliers(branch, start, policy.days),
@@ -48,7 +49,9 @@ def freeze(branch: Branch) -> frozen.Snapshot:
         "current_plan": unsent_lines(version) if version else (),
         "policy": _policy(policy),
     }
-    return frozen.Snapshot.model_validate({**dict(demand), **parts})
+    # The sales are most of it, and have been validated.
+    checked = frozen.Snapshot.model_validate({**dict(demand), **parts, "sales": {}})
+    return checked.model_copy(update={"sales": demand.sales})
 
 
 def frozen_suppliers(start: date, days: int) -> list[frozen.Supplier]:
@@ -89,20 +92,19 @@ def _closed_days(start: date, days: int) -> dict[tuple[int, int | None], tuple[d
     return {key: tuple(sorted(found)) for key, found in closed.items()}
 
 
-def _estimate_sales_up_to_a_count(branch: Branch, trade: Trade, start: date) -> None:
+def _estimate_sales_up_to_a_count(branch: Branch, trade: Trade, demand: frozen.Snapshot) -> None:
     """A count taken during service already lacks what was sold before it, which must not be needed a second time.
 
     So the forecast stands in for the sales from the till's last figure up to the count. Nothing is stored.
     """
-    trading = trade.on(start)
+    trading = trade.on(demand.start)
     known_until = trading.part_days[-1][0] if trading.part_days else trading.opens
-    counts = branch.facts.standing().filter(kind=Kind.COUNT, day=start, happened_at__gt=known_until)
+    counts = branch.facts.standing().filter(kind=Kind.COUNT, day=demand.start, happened_at__gt=known_until)
     counted_at = counts.order_by("happened_at").values_list("happened_at", flat=True).last()
     left = 1 - trading.share_served(known_until)
     if counted_at and left and trading.lacks_sales:
         share = (trading.share_served(counted_at) - trading.share_served(known_until)) / left
-        forecast = forecast_demand(demand_snapshot(branch, trade, start=start, days=1))
-        trading.part_days.append((counted_at, expected_portions(forecast, trading.sold_so_far, share)))
+        trading.part_days.append((counted_at, expected_portions(forecast_demand(demand), trading.sold_so_far, share)))
 
 
 def _ingredient(stock: Stock, rule: BuyingRule | None, book: RecipeBook) -> frozen.Ingredient:

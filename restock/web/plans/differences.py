@@ -1,6 +1,6 @@
 """What changed between two versions, prices and fees included, and what caused it."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -12,7 +12,7 @@ from engine.snapshot import Order
 from planning.branches.models import Change
 from planning.orders.models import NEVER_PLACED
 from planning.plans.models import PlanDelivery, PlanLine, PlanVersion
-from planning.plans.selectors import deliveries_of, with_lines
+from planning.plans.selectors import deliveries_of
 
 Place = tuple[str, date]
 """An offer's id and the day of arrival."""
@@ -59,7 +59,7 @@ class Differences:
     @cached_property
     def lines(self) -> list[LineChange]:
         """Earliest delivery first."""
-        old, new = _places(self._old), _places(self._new)
+        old, new = _unshared(self._old, self._new)
         difference = compare(_orders(old), _orders(new))
         changes = [LineChange(_find(old, change.before), _find(new, change.after)) for change in difference.changes]
         kept = ((old[order.offer, order.arrives], new[order.offer, order.arrives]) for order in difference.unchanged)
@@ -109,9 +109,22 @@ def differences_to(version: PlanVersion, since: int | None = None) -> Difference
     return Differences(before, version) if before else None
 
 
-def _places(deliveries: Iterable[PlanDelivery]) -> dict[Place, PlanLine]:
-    listed = with_lines(deliveries, offers=False)
-    return {(str(line.offer_id), due.arrives): line for due in listed for line in due.lines.all()}
+def _unshared(old: list[PlanDelivery], new: list[PlanDelivery]) -> tuple[dict[Place, PlanLine], dict[Place, PlanLine]]:
+    """The lines that are not the same in both. A large plan has a thousand, of which a few change."""
+    was, now = _terms(old), _terms(new)
+    return _places(was[own] for own in was.keys() - now), _places(now[own] for own in now.keys() - was)
+
+
+def _terms(deliveries: list[PlanDelivery]) -> dict[Hashable, int]:
+    """What each line buys, and when, to its id."""
+    lines = PlanLine.objects.filter(delivery__in=deliveries)
+    rows = lines.values_list("id", "offer", "delivery__arrives", "packs", "pack_size", "pack_price")
+    return {row[1:]: row[0] for row in rows}
+
+
+def _places(ids: Iterable[int]) -> dict[Place, PlanLine]:
+    lines = PlanLine.objects.filter(pk__in=list(ids)).select_related("ingredient", "delivery__supplier")
+    return {(str(line.offer_id), line.delivery.arrives): line for line in lines}
 
 
 def _orders(lines: dict[Place, PlanLine]) -> list[Order]:
