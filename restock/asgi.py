@@ -3,14 +3,16 @@
 import os
 import warnings
 
-from django.core.asgi import get_asgi_application
+import django
+
+from restock.web.handler import ThreadedHandler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "restock.settings")
 # WhiteNoise streams files synchronously. They are small, so reading each one whole costs nothing.
 warnings.filterwarnings("ignore", message="StreamingHttpResponse must consume synchronous iterators")
 
-site = get_asgi_application()
+django.setup(set_prefix=False)
 
 from restock.tools.doors import Doors  # noqa: E402  (it needs Django's apps to be loaded)
 
-application = Doors(site)
+application = Doors(ThreadedHandler())

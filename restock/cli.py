@@ -9,12 +9,15 @@ from restock import environment
 
 INTERRUPTED = 130
 # A large plan is made of many small objects that live on. Python would look through them for garbage every 700.
-OBJECTS_BETWEEN_COLLECTIONS = 50_000
+# Any rarer, and a collection is long enough to hold up a page.
+OBJECTS_BETWEEN_COLLECTIONS = 5_000
 
 
 def main() -> int:
     verb, *arguments = sys.argv[1:] or ["help"]
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    # The matrices are small, and numpy's spare threads would spin on the cores that pages and other branches need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "restock.settings")
     try:
         return _run(verb, arguments)

@@ -10,6 +10,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 MIGRATION_LOCK = int.from_bytes(b"restock")
+SESSION_SECONDS = 600
 
 
 def migrate() -> None:
@@ -21,6 +22,13 @@ def migrate() -> None:
 def apply_migrations() -> None:
     """Under the lock."""
     call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def keep_sessions() -> None:
+    """From here on, a thread's next request reuses its PostgreSQL session, unless that has been cut."""
+    connection.close()
+    if connection.vendor == "postgresql":
+        connection.settings_dict.update(CONN_MAX_AGE=SESSION_SECONDS, CONN_HEALTH_CHECKS=True)
 
 
 def is_migrated() -> bool:

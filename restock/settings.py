@@ -137,6 +137,7 @@ AXES_LOCKOUT_TEMPLATE = "locked_out.html"
 AXES_SENSITIVE_PARAMETERS = ["username"]
 
 LANGUAGE_CODE = "en-gb"
+LANGUAGES = [(LANGUAGE_CODE, "English")]
 FORMAT_MODULE_PATH = "restock.formats"
 TIME_ZONE = "UTC"
 

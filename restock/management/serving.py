@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 
 from restock import embedded
 from restock.asgi import application
+from restock.database import keep_sessions
 from restock.management.listening import LOOPBACK, listen
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -50,7 +51,7 @@ class ServingCommand(BaseCommand):
             listener = running.enter_context(listen(options["host"], options["port"]))
             _adopt_address(options["host"], listener.getsockname()[1])
             greeting = self.prepare(options)
-            connection.close()
+            keep_sessions()
             if not settings.REDIS_URL:
                 workers = running.enter_context(embedded.workers())
                 running.enter_context(embedded.scheduler())
