@@ -12,7 +12,7 @@ Derived = TypeVar("Derived")
 
 
 def remembered(branch: Branch, name: str, derive: Callable[[], Derived]) -> Derived:
-    """`derive` may read the day and whatever plans rely on, since all of that moves the revision."""
+    """`derive` may read the day, the catalogue and whatever else plans rely on: all of that moves the revision."""
     cache, key = caches["derived"], f"{name}/{branch.pk}/{branch.revision}/{branch.today()}"
     derived: Derived | None = cache.get(key)
     if derived is None:

@@ -19,9 +19,9 @@ class Section:
 
 
 def stocked_ingredients() -> dict[int, Ingredient]:
-    """All that a kitchen can hold, by id and in order of name, ready for converting units."""
+    """All that a kitchen can hold, by id and in order of name."""
     book = RecipeBook.load(prep__isnull=False)
-    in_use = Ingredient.objects.filter(active=True).prefetch_related(*Ingredient.conversions())
+    in_use = Ingredient.objects.filter(active=True)
     by_name = sorted(in_use, key=lambda item: item.name.casefold())
     return {item.pk: item for item in by_name if not book.passes_through(item.pk)}
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Literal, Self
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 
 from planning.branches.errors import RefusedError
 from planning.branches.models import Branch
@@ -84,10 +84,10 @@ class Sheet:
         for section in self.sections:
             for item in section.ingredients:
                 places[item.pk].append((section, self.figures.get((section.area_id, item.pk))))
+        counted = [ingredients[pk] for pk, own in places.items() if any(figure for _, figure in own)]
+        prefetch_related_objects(counted, *Ingredient.conversions())
         now = branch.now()
-        self.tallies = [
-            _tally(ingredients[pk], own, now) for pk, own in places.items() if any(figure for _, figure in own)
-        ]
+        self.tallies = [_tally(item, places[item.pk], now) for item in counted]
 
     @property
     def ready(self) -> list[Tally]:

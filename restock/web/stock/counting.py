@@ -19,7 +19,7 @@ from planning.branches.models import Branch
 from planning.branches.wording import amount, plain, short_day
 from planning.catalogue.models import Ingredient
 from planning.catalogue.services import save_kitchen_unit
-from planning.counting.measures import measures_of
+from planning.counting.measures import all_measures
 from planning.counting.services import Intake, Typed, enter_figures, finish_count
 from planning.counting.sheet import Reading, Sheet, Tally, lately_recorded
 from planning.counting.variances import findings_of
@@ -39,17 +39,25 @@ def sheet(request: BranchRequest) -> HttpResponse:
     require(request.user, request.branch, Right.RECORD)
     current = Sheet(request.branch)
     measures = {
-        item.pk: [(name, plain(size)) for name, size in measures_of(item).items()]
-        for section in current.sections
-        for item in section.ingredients
+        pk: [(name, plain(size)) for name, size in own.items()] for pk, own in all_measures(request.branch).items()
     }
-    context = {"sections": current.sections, "opening": {"measures": measures, **_state(request.branch, current)}}
+    # As text, since a template takes several times as long to write a number.
+    places = [
+        (section, [(f"{section.area_id or 0}-{item.pk}", item) for item in section.ingredients])
+        for section in current.sections
+    ]
+    context = {
+        "sections": current.sections,
+        "places": places,
+        "opening": {"measures": measures, **_state(request.branch, current)},
+    }
     return render(request, "stock/sheet.html", context)
 
 
 def printable(request: BranchRequest) -> HttpResponse:
+    measures = all_measures(request.branch)
     sections = [
-        (section, [(item, measures_of(item)) for item in section.ingredients])
+        (section, [(item, measures.get(item.pk, {})) for item in section.ingredients])
         for section in Sheet(request.branch).sections
     ]
     return render(request, "stock/printable.html", {"sections": sections})

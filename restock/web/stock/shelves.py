@@ -45,7 +45,7 @@ class Holding:
 
     @property
     def on_order(self) -> Decimal:
-        return sum((line.packs_to_come * line.pack_size for line in self.coming), Decimal(0))
+        return sum((line.quantity_to_come for line in self.coming), Decimal(0))
 
 
 def holdings_of(branch: Branch) -> dict[int, Holding]:
