@@ -9,8 +9,9 @@ from engine.consequences.card import Card, Concern, Figure, Risk
 from engine.consequences.cover import Cover, dishes_with, portions_gained
 from engine.consequences.phrases import UNKNOWN, counted, money_figure, percent, portions_figure
 from engine.consequences.replanning import Costing
-from engine.consequences.week import ZERO, Week
+from engine.consequences.week import Week
 from engine.forecast import forecast_demand
+from engine.projection import ZERO
 from engine.snapshot import Ingredient, Lot, Snapshot
 from engine.wording import Money, amount
 

@@ -7,7 +7,8 @@ from decimal import Decimal
 from engine.consequences.card import Card, Concern, Figure, Risk
 from engine.consequences.phrases import UNKNOWN, counted, money_figure, percent, portions_figure
 from engine.consequences.replanning import Costing
-from engine.consequences.week import ZERO, Week
+from engine.consequences.week import Week
+from engine.projection import ZERO
 from engine.snapshot import Dish, Snapshot
 from engine.wording import Money, figure, listed, weekday
 

@@ -7,9 +7,10 @@ from engine.consequences.card import Card, Concern, Risk
 from engine.consequences.cover import Cover, dishes_with, portions_gained
 from engine.consequences.phrases import cash_figure, counted, portions_figure
 from engine.consequences.replanning import Costing
-from engine.consequences.week import ZERO, Week
+from engine.consequences.week import Week
 from engine.forecast import forecast_demand
 from engine.procurement.calendar import Slot
+from engine.projection import ZERO
 from engine.snapshot import Commitment, Ingredient, Offer, Snapshot
 from engine.wording import Money, amount, moment, weekday
 

@@ -9,7 +9,8 @@ from itertools import pairwise
 from engine.consequences.card import Card, Concern, Figure, Risk
 from engine.consequences.phrases import counted, money_figure, signed, tenths
 from engine.consequences.replanning import Costing
-from engine.consequences.week import ZERO, Week
+from engine.consequences.week import Week
+from engine.projection import ZERO
 from engine.wording import Money, weekday
 
 LONG_SHIFT_HOURS = 10

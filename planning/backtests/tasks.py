@@ -2,16 +2,16 @@
 
 from celery import shared_task
 
-from planning.backtests import services
+from planning.backtests import services, worker
 from planning.branches.revisions import wake
 
 
 @shared_task(name=services.TASK)
 def work(run_id: int) -> None:
-    services.work(run_id)
+    worker.work(run_id)
 
 
 @shared_task(name="backtests.sweep")
 def sweep() -> None:
-    for run_id in services.unattended().values_list("pk", flat=True):
+    for run_id in worker.unattended().values_list("pk", flat=True):
         wake(services.TASK, run_id)

@@ -84,6 +84,13 @@ def rate_of(unit: str, ingredient: "Ingredient") -> Decimal:
     return convert(many, unit, ingredient) / many
 
 
+def after_merges(ingredient: "Ingredient", quantity: Decimal) -> tuple["Ingredient", Decimal]:
+    """The item that it is kept as today, and the quantity in that one's unit."""
+    while heir := ingredient.merged_into:
+        ingredient, quantity = heir, quantity * rate_of(ingredient.unit, heir)
+    return ingredient, quantity
+
+
 def kitchen_units(ingredient: "Ingredient") -> dict[str, tuple[Decimal, str]]:
     """Its own named units, and the names of its packs where every pack of that name is the same size."""
     if not ingredient.pk:

@@ -1,4 +1,5 @@
 import hashlib
+from contextlib import suppress
 from decimal import Decimal
 
 from django.db import models
@@ -8,6 +9,7 @@ from planning.branches.fields import WeekdaysField, money_field, quantity_field,
 from planning.branches.models import Branch, User
 from planning.branches.wording import amount, plain, short_day
 from planning.catalogue.models import Ingredient, Offer, Supplier
+from planning.catalogue.units import MissingConversionError, after_merges
 from planning.ledger.models import Fact
 
 
@@ -162,9 +164,18 @@ class OrderLine(Packs):
 
     @property
     def packs_not_received(self) -> Decimal:
-        """A substitute fills none of it, since the supplier may still bring what was ordered."""
-        kept = sum(line.in_kept_packs for line in self.receipt_lines.filter(ingredient=self.ingredient_id))
+        kept = sum(map(self.filled_by, self.receipt_lines.all()))
         return max(Decimal(0), to_quantity(self.packs - kept / self.pack_size))
+
+    def filled_by(self, came: "ReceiptLine") -> Decimal:
+        """A substitute fills none of it, since the supplier may still bring what was ordered."""
+        if came.ingredient_id == self.ingredient_id:
+            return came.in_kept_packs
+        with suppress(MissingConversionError):
+            item, quantity = after_merges(came.ingredient, came.in_kept_packs)
+            if item.pk == self.ingredient_id:
+                return quantity
+        return Decimal(0)
 
 
 class Attempt(AppendOnly):

@@ -35,5 +35,4 @@ def _share(line: ReceiptLine) -> Decimal:
     """Refused packs and substitutes did not come."""
     ordered = line.order_line
     assert ordered
-    kept = line.in_kept_packs if line.ingredient_id == ordered.ingredient_id else Decimal(0)
-    return round(min(kept / (ordered.packs * ordered.pack_size), Decimal(1)), 2)
+    return round(min(ordered.filled_by(line) / (ordered.packs * ordered.pack_size), Decimal(1)), 2)

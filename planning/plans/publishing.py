@@ -16,7 +16,7 @@ from planning.catalogue.models import Offer
 from planning.orders.goods import Goods
 from planning.orders.models import UNSENT, Origin, PurchaseOrder, Status
 from planning.orders.selectors import orders_of
-from planning.orders.services.amending import set_status
+from planning.orders.services.status import set_status
 from planning.plans import leases
 from planning.plans.archive import store_result
 from planning.plans.freezing import freeze

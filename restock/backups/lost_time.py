@@ -7,7 +7,7 @@ from planning.branches.access import Right, people_with
 from planning.branches.models import Branch
 from planning.branches.revisions import locked, revise
 from planning.orders.models import UNSENT, Attempt, PurchaseOrder, Status
-from planning.orders.services.amending import set_status
+from planning.orders.services.status import set_status
 from restock.invitations import open_invitations
 
 

@@ -9,7 +9,8 @@ import pytest
 from django.db import transaction
 from django.test import override_settings
 
-from planning.backtests import services as backtests
+from planning.backtests import worker as backtester
+from planning.backtests.services import start_backtest
 from planning.branches.models import Branch, Purpose, Role, User
 from planning.branches.services import add_person, open_branch, revoke_role
 from planning.branches.tokens import create_token
@@ -193,7 +194,7 @@ class BusyKitchen(Kitchen):
         self.plan()
         self.unsent = self.approve(early=True)[0]
         self.said = take_instruction(**self.as_staff, text=private("We threw away 1 kg of leek")).entry
-        backtests.work(backtests.start_backtest(**self.as_manager, days=7).pk)
+        backtester.work(start_backtest(**self.as_manager, days=7).pk)
 
     @property
     def line(self):

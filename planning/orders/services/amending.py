@@ -1,36 +1,27 @@
 """What a supplier says about an order after it is sent: confirmed, short, late or cancelled."""
 
 import math
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
 from agents.triggers import Trigger
 from planning.branches.access import Right
-from planning.branches.errors import ConflictError, RefusedError
+from planning.branches.errors import RefusedError
 from planning.branches.models import DAY, Branch, User
-from planning.branches.revisions import acting, audit, locked, revise
+from planning.branches.revisions import audit, locked, revise
 from planning.branches.wording import amount, plain, short_day, some_of
 from planning.orders.models import COMMITTED, OrderLine, PurchaseOrder, Status
 from planning.orders.selectors import orders_due
 from planning.orders.services.credits import claim_overbilling
+from planning.orders.services.status import holding, require_status, require_unchanged, set_status, settle_status
 
 
 @dataclass(frozen=True)
 class ToCome:
     packs: Decimal
     due: date
-
-
-@contextmanager
-def holding(actor: User, order: PurchaseOrder, right: Right) -> Iterator[Branch]:
-    """Lock the order's branch and reload the order."""
-    branch = order.branch
-    with acting(actor, branch, right):
-        order.refresh_from_db()
-        yield branch
 
 
 def confirm_order(*, actor: User, order: PurchaseOrder) -> None:
@@ -115,33 +106,6 @@ def expect(branch: Branch, line: OrderLine, new: ToCome) -> None:
         raise RefusedError(f"{line.ingredient}: {short_day(new.due)} has passed. When is it coming?")
     line.packs_to_come, line.due = new.packs, new.due
     line.save(update_fields=["packs_to_come", "due"])
-
-
-def settle_status(order: PurchaseOrder) -> None:
-    """Bring the status into line with what has come and what is still expected."""
-    to_come, received = order.lines.filter(packs_to_come__gt=0).exists(), order.receipts.exists()
-    if received:
-        order.status = Status.PART_RECEIVED if to_come else Status.CLOSED
-    elif not to_come:
-        order.status = Status.CANCELLED
-    order.flagged_overdue = False
-    order.save(update_fields=["status", "flagged_overdue"])
-
-
-def require_status(order: PurchaseOrder, *allowed: Status) -> None:
-    if order.status not in allowed:
-        raise ConflictError(f"Order {order.number} is now “{order.get_status_display()}”, so that cannot be done.")
-
-
-def require_unchanged(order: PurchaseOrder, seen: str | None) -> None:
-    """`seen` is the order's stamp when the form was opened."""
-    if seen not in (None, order.stamp):
-        raise ConflictError(f"Nothing was saved: someone has received or changed order {order.number} in the meantime.")
-
-
-def set_status(order: PurchaseOrder, status: Status) -> None:
-    order.status = status
-    order.save(update_fields=["status"])
 
 
 def _is_only_worse(line: OrderLine, new: ToCome, today: date) -> bool:

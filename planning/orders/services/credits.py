@@ -12,7 +12,7 @@ from planning.branches.fields import to_money
 from planning.branches.models import Branch, User
 from planning.branches.revisions import acting, audit
 from planning.branches.wording import amount, money
-from planning.catalogue.units import rate_of
+from planning.catalogue.units import after_merges
 from planning.ledger.journal import Draft, Item, append
 from planning.ledger.models import Kind
 from planning.orders.models import Credit, OrderLine, ReceiptLine, Settlement
@@ -64,9 +64,7 @@ def return_goods(
 
 def _held_as(item: Item) -> list[Item]:
     """After a merge the goods are in the kept item's stock. The line under the old name is what `returnable` reads."""
-    kept, quantity = item.ingredient, item.quantity
-    while heir := kept.merged_into:
-        kept, quantity = heir, quantity * rate_of(kept.unit, heir)
+    kept, quantity = after_merges(item.ingredient, item.quantity)
     return [] if kept == item.ingredient else [Item(kept, quantity, item.use_by)]
 
 

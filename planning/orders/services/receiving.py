@@ -20,9 +20,10 @@ from planning.ledger.journal import Draft, Item, append
 from planning.ledger.models import Kind
 from planning.orders.goods import Goods
 from planning.orders.models import COMMITTED, OrderLine, PurchaseOrder, Receipt, ReceiptLine
-from planning.orders.services.amending import ToCome, expect, require_status, require_unchanged, settle_status
+from planning.orders.services.amending import ToCome, expect
 from planning.orders.services.credits import billed_ahead, claim_overbilling
 from planning.orders.services.placing import require_sold_by
+from planning.orders.services.status import require_status, require_unchanged, settle_status
 
 ZERO = Decimal(0)
 
@@ -119,7 +120,7 @@ def receive_delivery(
             [draft],
             actor=actor,
             trigger=Trigger.ORDER_FELL_SHORT if let_down else Trigger.DELIVERY,
-            summary=f"{summary}, less than ordered" if short else summary,
+            summary=f"{summary}. Less than ordered: {some_of(line.ingredient for line in short)}" if short else summary,
             ingredient_ids=let_down,
         )
         receipt.save()

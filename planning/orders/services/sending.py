@@ -14,7 +14,7 @@ from planning.branches.models import Branch, User
 from planning.branches.revisions import audit, locked, revise
 from planning.orders.documents import order_mail
 from planning.orders.models import NEVER_PLACED, Attempt, AttemptResult, Method, PurchaseOrder, Status
-from planning.orders.services.amending import holding, require_status, set_status
+from planning.orders.services.status import holding, require_status, set_status
 
 logger = logging.getLogger(__name__)
 

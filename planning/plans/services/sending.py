@@ -11,8 +11,8 @@ from planning.branches.wording import short_day, some_of
 from planning.catalogue.models import Ingredient
 from planning.orders.models import UNSENT, Method, Origin, PurchaseOrder, Status
 from planning.orders.selectors import commitments
-from planning.orders.services.amending import holding
 from planning.orders.services.sending import begin_attempt, mail_order
+from planning.orders.services.status import holding
 from planning.plans.freezing import freeze
 from planning.plans.selectors import newest_version
 from planning.plans.services.deciding import ensure_replanning

@@ -5,7 +5,7 @@ from planning.branches.access import Right
 from planning.branches.models import Branch, User
 from planning.branches.revisions import locked, revise
 from planning.orders.models import UNSENT, PurchaseOrder, Status
-from planning.orders.services.amending import holding, require_status, set_status
+from planning.orders.services.status import holding, require_status, set_status
 
 
 def take_back_order(*, actor: User, order: PurchaseOrder) -> None:

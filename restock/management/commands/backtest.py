@@ -6,8 +6,8 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from engine.backtest import Backtest, BacktestError
 from engine.reading import SnapshotError, read_snapshot
 from engine.snapshot import Snapshot
-from planning.backtests.services import replay
 from planning.backtests.summary import SIMULATION, money_rows
+from planning.backtests.worker import replay
 from planning.branches.commands import chosen_branch
 from planning.plans.freezing import freeze
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from planning.branches.errors import ConflictError, NotAllowedError, RefusedError
@@ -8,8 +10,11 @@ from planning.catalogue.recipes import RecipeBook
 from planning.catalogue.units import MissingConversionError
 from planning.ledger.models import Fact
 from planning.ledger.services.transfers import send_transfer
+from planning.orders.goods import Goods
 from planning.orders.models import Status
 from planning.orders.selectors import changed_offers, commitments
+from planning.orders.services.amending import ToCome
+from planning.orders.services.receiving import Arrival
 from planning.orders.services.standing import extend_standing_orders, start_standing_order
 from planning.plans.models import PlanLine
 from planning.plans.selectors import unsent_lines
@@ -205,3 +210,16 @@ def test_a_bare_figure_under_the_old_name_is_in_the_old_unit(kitchen):
     merge(kitchen)
     load(kitchen, "counts", "ingredient,quantity\nTomato,500\n")
     assert kitchen.stock(kitchen.kept).quantity == dec("0.5")
+
+
+def test_packs_that_came_before_a_merge_still_count_towards_their_line(kitchen):
+    kitchen.buy_by(Basis.PAR, kitchen.twin, 10_000)
+    kitchen.count({kitchen.kept: 0, kitchen.twin: 0})
+    kitchen.plan()
+    order = kitchen.send(kitchen.approve()[0])
+    line = order.lines.get()
+    half = replace(Goods.of_line(line), packs=dec(1))
+    kitchen.receive(order, [Arrival(goods=half, line=line, rest=ToCome(dec(1), TUE))])
+    merge(kitchen)
+    line = order.lines.get()
+    assert (line.ingredient, line.packs_not_received) == (kitchen.kept, 1)

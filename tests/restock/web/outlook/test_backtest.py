@@ -5,7 +5,8 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from planning.backtests import services
+from planning.backtests import worker as backtester
+from planning.backtests.services import start_backtest
 from planning.plans.freezing import freeze
 from tests.kitchen import StirFry
 
@@ -33,7 +34,7 @@ def test_the_page_shows_progress_and_then_what_a_swollen_par_level_wastes(client
     for _ in range(2):
         page = client.post("/backtest/", {"days": 14, "own_pars": "on"}, follow=True)
     assert "<progress" in page.text
-    services.work(kitchen.branch.backtests.get().pk)
+    backtester.work(kitchen.branch.backtests.get().pk)
     assert client.get("/backtest/progress/").headers["HX-Refresh"] == "true"
     page = client.get("/backtest/")
     result = page.context["result"]
@@ -46,19 +47,19 @@ def test_the_page_shows_progress_and_then_what_a_swollen_par_level_wastes(client
 
 def test_too_little_history_is_said_on_the_page(client, kitchen):
     client.post("/backtest/", {"days": 182})
-    services.work(kitchen.branch.backtests.get().pk)
+    backtester.work(kitchen.branch.backtests.get().pk)
     run = kitchen.branch.backtests.get()
     assert (run.finished, run.result, "sales" in run.error) == (True, None, True)
     assert "Run another" in client.get("/backtest/").text
 
 
 def test_a_backtest_whose_worker_keeps_dying_ends_as_a_failure_of_ours(kitchen):
-    run = services.start_backtest(**kitchen.as_manager, days=14)
-    kitchen.branch.backtests.update(attempt=services.MOST_ATTEMPTS, lease_until=timezone.now() + services.LEASE)
-    assert not services.unattended().exists()
+    run = start_backtest(**kitchen.as_manager, days=14)
+    kitchen.branch.backtests.update(attempt=backtester.MOST_ATTEMPTS, lease_until=timezone.now() + backtester.LEASE)
+    assert not backtester.unattended().exists()
     kitchen.branch.backtests.update(lease_until=timezone.now())
-    services.work(run.pk)
-    assert kitchen.branch.backtests.get().error == services.OURS
+    backtester.work(run.pk)
+    assert kitchen.branch.backtests.get().error == backtester.OURS
 
 
 def test_staff_do_not_start_one(client, kitchen):
