@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -8,7 +9,20 @@ from kombu.transport import memory
 from planning.branches.append_only import protected_models
 from restock import embedded
 from restock.celery import SWEEP_TASK, app, broker_settings
+from restock.cli import OBJECTS_BETWEEN_COLLECTIONS
 from tests.servers import Installation, PostgreSQL, Redis
+
+# A test that asks for one of these starts a browser or ReStock's own processes, or migrates a database of its own.
+SLOW_FIXTURES = {"browser", "deployment", "elsewhere", "installation", "postgresql_server"}
+
+gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)

@@ -6,6 +6,8 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import dataclass
 from statistics import fmean
 
+from tabulate import tabulate
+
 from agents.players.client import RemoteGame
 from agents.players.loading import load_player
 from agents.players.playing import Report, play
@@ -64,8 +66,4 @@ def table(matches: Sequence[Match], reports: Sequence[Report]) -> str:
         ["mean", *(mean(player, None) for player in players)],
         ["bankruptcies", *map(bankrupt, players)],
     ]
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return "\n".join(
-        label.ljust(first) + "".join(cell.rjust(width + 3) for cell, width in zip(cells, widths, strict=True))
-        for label, *cells in rows
-    )
+    return tabulate(rows, tablefmt="plain", stralign="right", colalign=["left"], disable_numparse=True)

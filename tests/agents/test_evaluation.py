@@ -56,7 +56,7 @@ def test_needless_replans_and_crashes_are_counted():
 
 def test_the_command_prints_a_column_for_each_path():
     header, scenarios, *_ = evaluate("--every", "30").splitlines()
-    assert header.split("   ")[-3:] == ["Static plan", "Rule router", "Agents, rules"]
+    assert header.strip().split("  ") == ["Static plan", "Rule router", "Agents, rules"]
     assert scenarios.split() == ["Scenarios", "4", "4", "4"]
     with pytest.raises(CommandError, match="1 or more"):
         evaluate("--every", "0")

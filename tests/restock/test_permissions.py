@@ -138,8 +138,7 @@ def answer(response):
         goes_to == "/admin/" and "messages" in response.cookies and not response.written
     ):
         return "not found"
-    in_words = status == HTTPStatus.UNPROCESSABLE_ENTITY and any(words.encode() in response.body for words in REFUSALS)
-    if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN) or "login/?next=" in goes_to or in_words:
+    if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN) or "login/?next=" in goes_to:
         return "refused"
     return "let in"
 
@@ -156,6 +155,7 @@ def test_every_route_has_a_rule_and_every_rule_a_route():
     assert names == locks().keys()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("who", KEYS)
 def test_a_door_opens_to_its_key_alone_and_whoever_is_refused_changes_nothing(kitchen, who, monkeypatch):
     is_member, faults = "read" in KEYS[who], []
@@ -177,6 +177,7 @@ def test_a_door_opens_to_its_key_alone_and_whoever_is_refused_changes_nothing(ki
     assert not faults, "\n".join(faults)
 
 
+@pytest.mark.slow
 def test_the_owner_of_another_branch_finds_none_of_our_rows_and_reads_none_of_our_words(kitchen):
     faults = []
     outsider = Visitor(kitchen.outsider, token=token_next_door(kitchen, Purpose.TILL)[1])

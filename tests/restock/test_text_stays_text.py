@@ -88,6 +88,7 @@ def test_the_kitchen_has_typed_in_every_field_that_takes_free_text(kitchen):
     assert not untouched
 
 
+@pytest.mark.slow
 def test_every_page_shows_it_as_text_and_so_does_every_form_that_it_is_typed_into(kitchen):
     owner, faults, showing = Visitor(kitchen.owner), [], set()
     everywhere = list(doors(kitchen))

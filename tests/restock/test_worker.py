@@ -29,6 +29,7 @@ def test_no_pool_serves_two_queues_so_a_backtest_cannot_take_the_only_one_that_a
     ]
 
 
+@pytest.mark.slow
 def test_a_worker_serves_every_queue_and_stops_whole_when_one_part_dies(transactional_db, redis_server, publish_to):
     publish_to(redis_server.url)
     with Installation.on_the_test_database(REDIS_URL=redis_server.url) as installation:

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
+from tabulate import tabulate
 
 from agents.evaluation.paths import Path, agent_path, rule_router, static_plan
 from agents.evaluation.scenario import OBJECTIVES
@@ -64,11 +65,7 @@ class Command(BaseCommand):
 
 
 def _table(scores: dict[str, Score]) -> str:
-    rows = {"": list(scores)} | {
-        label: [cell.format(**dict(found)) for found in scores.values()] for label, cell in ROWS.items()
-    }
-    width = max(map(len, rows))
-    return "\n".join(
-        label.ljust(width) + "".join(cell.rjust(len(name) + 3) for name, cell in zip(scores, cells, strict=True))
-        for label, cells in rows.items()
+    rows = ([label, *(cell.format(**dict(found)) for found in scores.values())] for label, cell in ROWS.items())
+    return tabulate(
+        [["", *scores], *rows], tablefmt="plain", stralign="right", colalign=["left"], disable_numparse=True
     )

@@ -65,7 +65,8 @@ def test_approve_lapse_and_cancel_racing_give_one_outcome(house):
         assert Refund.objects.count() - refunds == (status == Status.APPROVED)
         assert isinstance(approval, Proposal if status == Status.APPROVED else ConflictError)
         assert withdrawal.status == status
-        assert lapsed == (status == Status.LAPSED)
+        # Whoever first finds it expired lapses it, and that need not be the sweep.
+        assert not lapsed or status == Status.LAPSED
 
 
 def test_a_call_and_its_retry_racing_make_one_card(house):

@@ -181,6 +181,7 @@ def test_an_unanswered_call_lapses_even_after_the_database_was_away(kitchen, age
     assert call.result(20).items() >= {"status": "lapsed", "changed": False}.items()
 
 
+@pytest.mark.slow
 def test_stopping_the_server_answers_pending_and_keeps_the_card(kitchen):
     with Installation.on_the_test_database() as installation:
         server = installation.serve()
