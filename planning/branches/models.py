@@ -124,6 +124,7 @@ class Membership(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["branch", "user"], name="one_role_a_branch")]
+        verbose_name, verbose_name_plural = "person", "people"
 
     def __str__(self) -> str:
         return f"{self.user}, {self.role} at {self.branch}"

@@ -86,7 +86,7 @@ def _particulars(order: PurchaseOrder) -> list[str]:
 
 
 def _totals(order: PurchaseOrder) -> list[str]:
-    fees = {"Delivery": order.delivery_fee, "Same-day fee": order.emergency_fee}
+    fees = {"Delivery": order.delivery_fee, "Emergency fee": order.emergency_fee}
     sums = {"Goods": order.goods, **{name: fee for name, fee in fees.items() if fee}} if any(fees.values()) else {}
     return [f"{name}: {money(value, order.branch.currency)}" for name, value in {**sums, "Total": order.total}.items()]
 

@@ -3,10 +3,11 @@
 from datetime import date
 from decimal import Decimal
 
-from django.db.models import F, Max, Q, QuerySet, Sum
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet, Sum
 
 from planning.branches.fields import to_quantity
 from planning.branches.models import Branch
+from planning.catalogue.models import Closure
 from planning.ledger.models import StockLine
 from planning.orders.models import COMMITTED, Credit, OrderLine, PurchaseOrder, ReceiptLine
 
@@ -19,6 +20,14 @@ def commitments(branch: Branch) -> QuerySet[OrderLine]:
     """Everything that is ordered and still to come, overdue or not."""
     lines = OrderLine.objects.filter(order__branch=branch, order__status__in=COMMITTED, packs_to_come__gt=0)
     return lines.select_related("order__supplier", "ingredient").order_by("due", "id")
+
+
+def while_closed() -> Exists:
+    """For filtering order lines: the supplier is closed on the day that it is due, or has none of it then."""
+    theirs = Closure.objects.filter(
+        Q(ingredient=None) | Q(ingredient=OuterRef("ingredient")), supplier=OuterRef("order__supplier")
+    )
+    return Exists(theirs.filter(first_day__lte=OuterRef("due"), last_day__gte=OuterRef("due")))
 
 
 def orders_due(branch: Branch, by: date) -> QuerySet[PurchaseOrder]:

@@ -46,6 +46,6 @@ def recheck(branch: Branch, version: PlanVersion) -> list[Finding]:
 
 
 def _day_has_turned(branch: Branch, confirmation: Confirmation) -> bool:
-    """With no new fact at all, a new day can still bring a same-day fee, missing sales or an overdue delivery."""
+    """With no new fact at all, a new day can still bring an emergency fee, missing sales or an overdue delivery."""
     then, now = confirmation.at, branch.now()
     return branch.local(then).date() != now.date() or branch.business_day(then) != branch.business_day(now)

@@ -1,18 +1,17 @@
 """The pages on which facts are entered and taken back."""
 
 from collections.abc import Callable
-from http import HTTPStatus
 
 from django import forms
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 
 from planning.branches.access import Right, require
-from planning.branches.errors import RefusedError
 from planning.ledger.services.retractions import retract
 from restock.admin.sheets import ClosedSheet, CorrectionSheet, CountSheet, SalesSheet, Sheet, WasteSheet
+from restock.web.forms import form_page, posted, refusals_on
 from restock.web.request import BranchRequest
 
 SHEETS: dict[str, type[Sheet]] = {
@@ -32,33 +31,26 @@ def enter(request: BranchRequest, kind: type[Sheet]) -> HttpResponse:
     """`?day=` fills in the day."""
     require(request.user, request.branch, Right.RECORD)
     initial = {"day": request.GET["day"]} if "day" in request.GET else {}
-    form = kind(request.POST or None, actor=request.user, branch=request.branch, initial=initial)
+    form = kind(posted(request), actor=request.user, branch=request.branch, initial=initial)
     if _carried_out(form, form.record):
         messages.success(request, f"{form.title} saved. The plan is being checked against it.")
         return redirect("admin:index")
-    return render(request, "admin/records/sheet.html", {"form": form}, status=_status(form))
+    return form_page(request, "admin/records/sheet.html", form)
 
 
 def take_back(request: BranchRequest, pk: int) -> HttpResponse:
     require(request.user, request.branch, Right.RECORD)
-    fact, form = get_object_or_404(request.branch.facts, pk=pk), ReasonForm(request.POST or None)
+    fact, form = get_object_or_404(request.branch.facts, pk=pk), ReasonForm(posted(request))
     if _carried_out(
         form, lambda: retract(actor=request.user, branch=request.branch, facts=[fact], note=form.cleaned_data["note"])
     ):
         messages.success(request, f"Taken back: {fact}. It stays on record, and no longer counts.")
         return redirect("admin:ledger_fact_changelist")
-    return render(request, "admin/records/take_back.html", {"form": form, "fact": fact}, status=_status(form))
+    return form_page(request, "admin/records/take_back.html", form, fact=fact)
 
 
 def _carried_out(form: forms.Form, act: Callable[[], object]) -> bool:
     if form.is_valid():
-        try:
-            with transaction.atomic():
-                act()
-        except RefusedError as refusal:
-            form.add_error(None, str(refusal))
+        with refusals_on(form), transaction.atomic():
+            act()
     return form.is_valid()
-
-
-def _status(form: forms.Form) -> HTTPStatus:
-    return HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any, ClassVar, Generic, TypeVar
-from uuid import uuid4
 
 from django import forms
 
@@ -15,22 +14,18 @@ from planning.catalogue.recipes import RecipeBook
 from planning.ledger.journal import Item
 from planning.ledger.services.sales import record_closed_day, record_sales, record_sales_so_far, record_sold_out
 from planning.ledger.services.stock import record_correction, record_count, record_waste
+from restock.web.forms import Day, KeyedForm
 
 Row = TypeVar("Row", Ingredient, Dish)
 
 
-def _day_field(label: str) -> forms.DateField:
-    return forms.DateField(label=label, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
-
-
-class Sheet(forms.Form):
+class Sheet(KeyedForm):
     title: ClassVar[str]
     advice: ClassVar[str]
     leading: ClassVar[tuple[str, ...]] = ()
     """The fields shown above the rows."""
     trailing: ClassVar[tuple[str, ...]] = ("note",)
 
-    key = forms.CharField(widget=forms.HiddenInput, max_length=100, initial=lambda: uuid4().hex)
     note = forms.CharField(required=False, max_length=500)
 
     def __init__(self, data: Any, *, actor: User, branch: Branch, **options: Any) -> None:
@@ -83,7 +78,7 @@ class StockSheet(Figures[Ingredient]):
     at = forms.DateTimeField(
         label="When",
         required=False,
-        help_text="Leave it empty for now.",
+        help_text="Leave it empty if it is just now.",
         widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
     )
 
@@ -135,7 +130,7 @@ class SalesSheet(Figures[Dish]):
     advice = "Enter the portions sold since the day began. A new figure replaces an earlier one, and a blank keeps it."
     leading = ("day", "stage")
 
-    day = _day_field("Business day")
+    day = Day(label="Business day")
     stage = forms.ChoiceField(
         label="These are",
         choices=[("closing", "Closing figures"), ("so_far", "Sales so far")],
@@ -176,7 +171,7 @@ class ClosedSheet(Sheet):
     )
     trailing = ("day", "note")
 
-    day = _day_field("Closed on")
+    day = Day(label="Closed on")
 
     def record(self) -> None:
         record_closed_day(**self._common(), day=self.cleaned_data["day"])

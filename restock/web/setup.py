@@ -20,6 +20,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from planning.branches.first_owner import claim_installation
 from planning.branches.models import Branch, User
+from restock.web.forms import posted
 
 CHOOSE = ("", "Choose…")
 
@@ -78,8 +79,7 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
     if not constant_time_compare(token, _token()):
         raise PermissionDenied("That is not the set-up link. Copy the whole link that `restock serve` printed.")
 
-    posted = request.POST if request.method == "POST" else None
-    restaurant, owner = RestaurantForm(posted), OwnerForm(posted)
+    restaurant, owner = RestaurantForm(posted(request)), OwnerForm(posted(request))
     if restaurant.is_valid() and owner.is_valid():
         user = owner.save(commit=False)
         branch = claim_installation(owner=user, branch=restaurant.save(commit=False))

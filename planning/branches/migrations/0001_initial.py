@@ -293,6 +293,8 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "verbose_name": "person",
+                "verbose_name_plural": "people",
                 "constraints": [models.UniqueConstraint(fields=("branch", "user"), name="one_role_a_branch")],
             },
         ),

@@ -1,5 +1,7 @@
 """Throwing away what is past its date."""
 
+from datetime import date
+
 from planning.branches.access import Right
 from planning.branches.errors import ConflictError
 from planning.branches.models import Branch, User
@@ -13,12 +15,18 @@ from planning.ledger.stock import stock_of
 PAST_ITS_DATE = "Past its date"
 
 
-def discard_past_date(*, actor: User, branch: Branch, ingredient: Ingredient, key: str) -> Fact:
-    """The lots are read under the lock, so two people who clear one fridge do not throw them away twice."""
+def discard_past_date(
+    *, actor: User, branch: Branch, ingredient: Ingredient, key: str, use_by: date | None = None
+) -> Fact:
+    """Every such lot, or those of one `use_by`.
+
+    The lots are read under the lock, so two people who clear one fridge do not throw them away twice.
+    """
     with acting(actor, branch, Right.RECORD):
         if repeated := branch.facts.filter(key=key, kind=Kind.WASTE, stock_lines__ingredient=ingredient).first():
             return repeated
         lots = [lot for lot in stock_of(branch)[ingredient.pk].lots if lot.use_by < branch.today()]
+        lots = [lot for lot in lots if use_by in (None, lot.use_by)]
         if not lots:
             raise ConflictError(f"No {ingredient} is past its date now. Someone has thrown it away or counted it.")
         items = [Item(ingredient, lot.quantity, lot.use_by, date_estimated=lot.date_estimated) for lot in lots]

@@ -1,7 +1,6 @@
 """Uploading a file, the templates, and past imports."""
 
 from http import HTTPStatus
-from uuid import uuid4
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
@@ -16,18 +15,18 @@ from planning.imports.reading.kinds import KINDS
 from planning.imports.services.files import File
 from planning.imports.services.uploads import upload_file
 from planning.imports.till.queue import waiting_names
+from restock.web.forms import KeyedForm
 from restock.web.request import BranchRequest
 
 IMPORTS_A_PAGE = 12
 
 
-class UploadForm(forms.Form):
+class UploadForm(KeyedForm):
     kind = forms.ChoiceField(label="What is in it?", choices=[(name, name.capitalize()) for name in KINDS])
     file = forms.FileField(
         help_text=f"CSV or Excel, just as it was saved. Up to {limits.MOST_BYTES // limits.MEGABYTE} MB.",
         widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.xls"}),
     )
-    key = forms.CharField(widget=forms.HiddenInput, initial=lambda: uuid4().hex)
 
     def clean_file(self) -> "UploadedFile[bytes]":
         file: UploadedFile[bytes] = self.cleaned_data["file"]

@@ -1,6 +1,7 @@
 """The one editor for dishes, preps and modifiers."""
 
 from decimal import Decimal
+from functools import partial
 from typing import Any, ClassVar
 
 from django import forms
@@ -49,8 +50,12 @@ class DishForm(RecipeForm):
         fields = ["name", "price", "active"]
 
     def store(self, request: BranchRequest, lines: Lines) -> None:
-        dish = services.save_dish(actor=request.user, branch=request.branch, dish=self.instance)
-        services.set_recipe(actor=request.user, branch=request.branch, dish=dish, quantities=lines)
+        save = partial(services.save_dish, actor=request.user, branch=request.branch, dish=self.instance)
+        if not self.instance.pk:
+            save()
+        # First, since a dish comes back on the menu only with a recipe that takes nothing retired.
+        services.set_recipe(actor=request.user, branch=request.branch, dish=self.instance, quantities=lines)
+        save()
 
 
 class ModifierForm(RecipeForm):

@@ -5,6 +5,8 @@ from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
 
+from django.db.models import Q
+
 from engine.explanation.contract import StockDay
 from planning.branches.models import Branch
 from planning.branches.remembering import remembered
@@ -12,7 +14,7 @@ from planning.catalogue.models import Dish
 from planning.imports.models import TillName
 from planning.imports.till.queue import waiting_names
 from planning.orders.models import UNSENT, Credit, PurchaseOrder
-from planning.orders.selectors import commitments, open_credits
+from planning.orders.selectors import commitments, open_credits, while_closed
 from planning.plans.models import PlanDelivery
 from planning.plans.notices import Notice, notices_of
 from planning.plans.review_models import Review
@@ -28,6 +30,7 @@ LOOK_AHEAD = timedelta(days=3)
 class Expected:
     order: PurchaseOrder
     due: date
+    while_closed: bool
     goods: list[str]
 
 
@@ -75,17 +78,16 @@ class Agenda:
 
     @cached_property
     def expected(self) -> list[Expected]:
-        """Late, or due today."""
+        """Late, due today, or due on a day when the supplier cannot bring it."""
         return remembered(self.branch, "expected", self._expected)
 
     def _expected(self) -> list[Expected]:
-        found: dict[int, Expected] = {}
-        lines = list(
-            commitments(self.branch).filter(due__lte=self.today).values_list("order", "due", "ingredient__name")
-        )
-        orders = PurchaseOrder.objects.select_related("supplier").in_bulk({pk for pk, _, _ in lines})
-        for pk, due, name in lines:
-            found.setdefault(pk, Expected(orders[pk], due, [])).goods.append(name)
+        found: dict[tuple[int, bool], Expected] = {}
+        coming = commitments(self.branch).annotate(shut=while_closed()).filter(Q(due__lte=self.today) | Q(shut=True))
+        lines = list(coming.values_list("order", "due", "shut", "ingredient__name"))
+        orders = PurchaseOrder.objects.select_related("supplier").in_bulk({line[0] for line in lines})
+        for pk, due, shut, name in lines:
+            found.setdefault((pk, shut), Expected(orders[pk], due, shut, [])).goods.append(name)
         return list(found.values())
 
     @cached_property

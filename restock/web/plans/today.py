@@ -19,21 +19,24 @@ from planning.branches.wording import short_day, some_of
 from planning.catalogue.models import Dish, Entry, Ingredient
 from planning.ledger.journal import Item
 from planning.ledger.services.sales import estimate_sales, record_closed_day, record_sales
-from planning.ledger.services.stock import record_count, record_waste
+from planning.ledger.services.spoilage import discard_past_date
+from planning.ledger.services.stock import record_count
+from restock.web.forms import Day, Figure, KeyedForm
 from restock.web.plans.agenda import Agenda
 from restock.web.plans.pulse import pulse
 from restock.web.request import BranchRequest
 
 Named = TypeVar("Named", bound=Entry)
-FIGURE = forms.DecimalField(required=False, min_value=0, max_digits=12, decimal_places=3)
+FIGURE = Figure("", places=3, required=False)
 
 
-class FactForm(forms.Form):
-    key = forms.CharField(max_length=100)
+class DayForm(KeyedForm):
+    day = Day()
 
 
-class DayForm(FactForm):
-    day = forms.DateField()
+class LotForm(KeyedForm):
+    ingredient = forms.ModelChoiceField(Ingredient.objects.all())
+    use_by = Day()
 
 
 @require_safe
@@ -45,18 +48,15 @@ def today(request: BranchRequest) -> HttpResponse:
 
 @require_POST
 def count(request: BranchRequest) -> HttpResponse:
-    items = _items(request)
-    record_count(actor=request.user, branch=request.branch, items=items, key=_read(FactForm, request)["key"])
+    items = [Item(*pair) for pair in _figures(request, "ingredient", Ingredient.objects.all()).items()]
+    record_count(actor=request.user, branch=request.branch, items=items, key=_read(KeyedForm, request)["key"])
     return _show(request, f"Counted {some_of(items)}.")
 
 
 @require_POST
 def throw_away(request: BranchRequest) -> HttpResponse:
-    """`day` is the lot's use-by date."""
-    posted = _read(DayForm, request)
-    items = [Item(item.ingredient, item.quantity, posted["day"]) for item in _items(request)]
-    record_waste(actor=request.user, branch=request.branch, items=items, key=posted["key"], note="Past its date")
-    return _show(request, f"Thrown away: {some_of(items)}.")
+    fact = discard_past_date(actor=request.user, branch=request.branch, **_read(LotForm, request))
+    return _show(request, f"Thrown away: {some_of(fact.stock_lines.all())}.")
 
 
 @require_POST
@@ -87,15 +87,11 @@ def _show(request: BranchRequest, done: str = "") -> HttpResponse:
     return render(request, template, {"agenda": Agenda(request.branch), "key": uuid4().hex})
 
 
-def _read(form_class: type[FactForm], request: BranchRequest) -> dict[str, Any]:
+def _read(form_class: type[KeyedForm], request: BranchRequest) -> dict[str, Any]:
     form = form_class(request.POST)
     if not form.is_valid():
         raise RefusedError("Nothing was saved, because the form came incomplete. Reload the page and try again.")
     return form.cleaned_data
-
-
-def _items(request: BranchRequest) -> list[Item]:
-    return [Item(*pair) for pair in _figures(request, "ingredient", Ingredient.objects.all()).items()]
 
 
 def _figures(request: BranchRequest, prefix: str, entries: Iterable[Named]) -> dict[Named, Decimal]:

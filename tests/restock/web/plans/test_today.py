@@ -3,9 +3,12 @@ from datetime import timedelta
 
 import pytest
 
+from planning.catalogue.models import Closure
+from planning.catalogue.services import save_closure
 from planning.orders.models import Status
+from planning.orders.services.standing import start_standing_order
 from tests.importing import load
-from tests.kitchen import MON, TUE, WED, Kitchen, StirFry
+from tests.kitchen import MON, TUE, WED, Kitchen, StirFry, dec
 from tests.restock.web.plans.phone import text
 
 
@@ -93,10 +96,19 @@ def test_what_is_past_its_date_is_binned_and_the_rest_used_first(kitchen, phone)
     assert "Past its date Vegetables 2 kg" in today
     assert "Use first Vegetables 3 kg" in today
 
-    page = phone.post("/today/waste/", {f"ingredient-{kitchen.veg.pk}": 2}, key="bin", day=MON)
+    page = phone.post("/today/waste/", ingredient=kitchen.veg.pk, key="bin", use_by=MON)
+    second_cook = phone.post("/today/waste/", ingredient=kitchen.veg.pk, key="bin too", use_by=MON)
 
     assert "Past its date" not in text(page)
-    assert kitchen.stock(kitchen.veg).quantity == 3
+    assert (second_cook.status_code, kitchen.stock(kitchen.veg).quantity) == (409, 3)
+
+
+def test_an_order_that_is_due_while_its_supplier_is_closed_is_pointed_out(kitchen, phone):
+    packs = {kitchen.kilo: dec(2)}
+    start_standing_order(**kitchen.as_manager, supplier=kitchen.grocer, weekdays=["wed"], packs=packs, first_day=MON)
+    assert "May not come" not in text(phone.open("/"))
+    save_closure(**kitchen.as_manager, closure=Closure(supplier=kitchen.grocer, first_day=TUE, last_day=WED))
+    assert text(phone.open("/")).count("Grocer May not come on Wed 4 Mar Vegetables") == 1
 
 
 def test_sales_that_match_no_dish_are_pointed_out(kitchen, phone):
