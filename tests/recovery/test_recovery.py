@@ -106,6 +106,16 @@ def test_facts_saved_while_redis_is_down_or_flushed_are_assessed(deployment, kit
     assert kitchen.lines() == [(kitchen.kilo, 8, MON)]
 
 
+@pytest.mark.parametrize("deployment", ["postgresql-and-redis"], indirect=True)
+def test_the_first_fact_after_postgresql_restarts_is_saved_and_assessed(deployment, kitchen):
+    deployment.deliver_a_kilo(kitchen)
+    assert_all_assessed_once(kitchen)
+    deployment.restart_servers()
+    deployment.deliver_a_kilo(kitchen)
+    assert_all_assessed_once(kitchen)
+    assert kitchen.lines() == [(kitchen.kilo, 8, MON)]
+
+
 def test_a_power_cut_before_the_mail_servers_answer_loses_nothing_and_sends_nothing_twice(deployment, kitchen):
     assert_all_assessed_once(kitchen)
     [order] = kitchen.approve()

@@ -78,7 +78,9 @@ KEYS = {
 }
 # Being here is noted by these, whatever the answer.
 BOOKKEEPING = {"django_session", "branches_token"}
-REFUSALS = ("does not let you", "You reach no branch", "You made no proposal", "cannot propose", "There is no tool")
+# A tool says the same of someone else's branch or proposal as of one that does not exist.
+NOT_THEIRS = ("You reach no branch", "You made no proposal")
+REFUSALS = (*NOT_THEIRS, "does not let you", "cannot propose", "There is no tool")
 
 
 @pytest.fixture(autouse=True)
@@ -113,6 +115,8 @@ def filled_in(k):
     return {
         "key": "k" * 32,
         "day": MON,
+        "use_by": MON,
+        "ingredient": k.veg.pk,
         "name": "pot",
         "reason": "Because",
         "act": "ignore",
@@ -138,7 +142,10 @@ def answer(response):
         goes_to == "/admin/" and "messages" in response.cookies and not response.written
     ):
         return "not found"
-    if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN) or "login/?next=" in goes_to:
+    in_words = status == HTTPStatus.UNPROCESSABLE_ENTITY and any(
+        words.encode() in response.body for words in NOT_THEIRS
+    )
+    if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN) or "login/?next=" in goes_to or in_words:
         return "refused"
     return "let in"
 
