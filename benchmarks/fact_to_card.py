@@ -57,7 +57,9 @@ def demo() -> Iterator[tuple[str, str]]:
 
 
 def sign_in(browser: Browser, address: str, username: str, password: str) -> Page:
-    page = browser.new_context(base_url=address, viewport={"width": 390, "height": 844}).new_page()
+    # A phone draws its own spinner. Here that would take a quarter of one of the server's cores.
+    phone = browser.new_context(base_url=address, viewport={"width": 390, "height": 844}, reduced_motion="reduce")
+    page = phone.new_page()
     page.goto("/login/?next=/more/")
     page.fill("[name=username]", username)
     page.fill("[name=password]", password)
@@ -80,7 +82,7 @@ def one_round(manager: Page, staff: Page, count: dict[str, str], pause: float) -
     saved = staff.request.post("/today/count/", form={"key": uuid4().hex, **count}, headers=headers)
     if not saved.ok:
         sys.exit(f"The count was refused with {saved.status}.")
-    manager.wait_for_function(SHOWS_A_RESULT, arg=[int(shown[1]) + 1, checked_by], polling=20)
+    manager.wait_for_function(SHOWS_A_RESULT, arg=[int(shown[1]) + 1, checked_by], polling=50)
     return time.perf_counter() - began
 
 

@@ -9,8 +9,7 @@ from restock import environment
 
 INTERRUPTED = 130
 # A large plan is made of many small objects that live on. Python would look through them for garbage every 700.
-# Any rarer, and a collection is long enough to hold up a page.
-OBJECTS_BETWEEN_COLLECTIONS = 5_000
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main() -> int:

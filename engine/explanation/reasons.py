@@ -40,7 +40,8 @@ class Reasons:
         relieved = (lot.first - 1 for lot in later if lot.quantity >= sum(need[lot.first : lot.first + 1]))
         last = min(own.last, snapshot.days - 1, *relieved)
         need = need[: max(last + 1, 0)]
-        others = [lot for line, lot in lines.items() if line != order and lot.first <= last]
+        listed = lines.get(order)
+        others = [lot for lot in lines.values() if lot is not listed and lot.first <= last]
 
         def lacking(supplies: list[Supply]) -> Decimal:
             # Rounded before subtracting, so that the figures shown add up exactly.
@@ -50,7 +51,7 @@ class Reasons:
         after_stock = lacking([lot for lot in secured if lot.source is Source.ON_HAND])
         after_commitments = lacking(secured)
         gap = lacking(secured + others)
-        short = max(lacking([*secured, *others, own]), gap - own.quantity) if order in lines else gap
+        short = max(lacking([*secured, *others, own]), gap - own.quantity) if listed else gap
         return Line(
             offer=offer.id,
             ingredient=offer.ingredient,

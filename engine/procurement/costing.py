@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 
 from engine.procurement.calendar import Calendar, Slot
 from engine.snapshot import Offer, Order, Snapshot
@@ -17,7 +18,13 @@ def merged(orders: Iterable[Order]) -> tuple[Order, ...]:
     packs: Counter[tuple[date, str]] = Counter()
     for order in orders:
         packs[order.arrives, order.offer] += order.packs
-    return tuple(Order(offer=offer, packs=count, arrives=day) for (day, offer), count in sorted(packs.items()))
+    return tuple(_line(offer, count, day) for (day, offer), count in sorted(packs.items()))
+
+
+@lru_cache(maxsize=4096)
+def _line(offer: str, packs: int, arrives: date) -> Order:
+    """An assessment merges much the same thousand lines a dozen times."""
+    return Order(offer=offer, packs=packs, arrives=arrives)
 
 
 def baskets(snapshot: Snapshot, orders: Iterable[Order]) -> dict[Slot, Basket]:

@@ -23,6 +23,8 @@ EVERY_ADDRESS = ("0.0.0.0", "::")
 GRACE_SECONDS = 5
 # Longer than clients and proxies keep an idle connection, so none sends a request down one that is being closed.
 KEEP_ALIVE_SECONDS = 75
+# Fewer than for other commands, or a collection would be long enough to hold up a page.
+OBJECTS_BETWEEN_COLLECTIONS = 5_000
 
 
 class ServingCommand(BaseCommand):
@@ -65,6 +67,7 @@ class ServingCommand(BaseCommand):
                 timeout_graceful_shutdown=GRACE_SECONDS,
             )
             config.load()
+            gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
             gc.freeze()  # what has been loaded so far stays, so no request need wait while it is looked through
             self.say("", *greeting, "", "Ctrl-C stops it.")
             _Server(config).run([listener])

@@ -82,6 +82,11 @@ class Market:
         """The options that cannot wait for the next run."""
         return self.slots.firm[self.options.slot]
 
+    @cached_property
+    def standing(self) -> Floats:
+        """The current plan, as packs of each option."""
+        return self.packs_of(self.snapshot.current_plan)
+
     def reachable(self, life: Ints) -> Flags:
         """(day, ingredient): whether anything that can still be ordered would be there and in date."""
         arrives = np.full((self.snapshot.days, len(life)), -LARGEST)

@@ -71,8 +71,7 @@ def search(problem: Problem) -> Search:
 
 def _plan(problem: Problem, market: Market) -> Search:
     attempt = _with_whole_dishes(problem, market)
-    standing = market.packs_of(problem.snapshot.current_plan)
-    choice = attempt.choice
+    standing, choice = market.standing, attempt.choice
     if choice.status is Status.COMPLETE and standing.any():
         choice = smallest_change(attempt.firm, choice, standing)
     if not len(choice.rows):
