@@ -23,7 +23,8 @@ from tests.servers import Installation, PostgreSQL, Redis, Visitor, wait_until
 
 PAGE_TARGET_S, FACT_TARGET_S, GROWTH_TARGET = 0.15, 3.0, 1.5
 PAGES = {"Today": "/", "Plan card": "/plan/", "Count sheet": "/stock/count/"}
-FACT, FIRST_VIEW = "From a fact to the card, slowest", "first after a fact"
+FACT, MEDIAN_FACT = "From a fact to the card, slowest", "From a fact to the card, median"
+FIRST_VIEW = "first after a fact"
 REQUESTS, FACTS = 100, 6
 PASSWORD = "a benchmark's password"
 
@@ -86,7 +87,8 @@ def measure(years: float) -> dict[str, float]:
             address = restock.serve().url
             restock.start("worker").expect("worker is ready")
             # The first fact loads the engine into the worker.
-            figures = {FACT: max(time_facts(address, PASSWORD, counts)[1:])}
+            facts = time_facts(address, PASSWORD, counts)[1:]
+            figures = {FACT: max(facts), MEDIAN_FACT: statistics.median(facts)}
             with Visitor(address) as manager:
                 manager.submit("/login/", username="manager", password=PASSWORD)
                 for name, page in (PAGES | lists).items():
@@ -109,7 +111,7 @@ def main() -> int:
     print(f"{'95th percentile, ms':40}", *(f"{years:>5g} years" for years in sizes))
     met = True
     for name in runs[0]:
-        target = FACT_TARGET_S if name == FACT else PAGE_TARGET_S
+        target = FACT_TARGET_S if name in (FACT, MEDIAN_FACT) else PAGE_TARGET_S
         within = FIRST_VIEW in name or (runs[0][name] <= target and runs[-1][name] <= target * GROWTH_TARGET)
         print(f"{name:40}", *(f"{run[name] * 1000:11.0f}" for run in runs), "" if within else "  missed")
         met &= within
