@@ -46,6 +46,14 @@ def test_a_dish_is_costed_through_its_preps_and_lists_its_earlier_versions(clien
     assert "200 g Vegetables" in page.text
 
 
+def test_a_dish_comes_back_and_drops_a_retired_item_in_one_save(client, kitchen):
+    leek = kitchen.ingredient("Leek")
+    kitchen.edit(kitchen.stir_fry, active=False)
+    kitchen.edit(kitchen.veg, active=False)
+    edit_stir_fry(client, kitchen, {"Leek": "200 g"})
+    assert (Dish.objects.get().active, recipe(kitchen.stir_fry).lines) == (True, {leek.pk: dec(0.2)})
+
+
 def test_a_changed_recipe_is_a_new_version_and_an_untouched_one_is_not(client, kitchen):
     assert 'value="200 g"' in client.get(reverse("dish-edit", args=[kitchen.stir_fry.pk])).text
     assert "earlier days" not in edit_stir_fry(client, kitchen, {"Vegetables": "200 g"}).text
