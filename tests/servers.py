@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
@@ -17,7 +17,8 @@ import httpx
 import pytest
 import redis
 from django.conf import settings
-from django.db import connection
+from django.db import connection, connections
+from django.db.utils import ConnectionHandler
 
 PATIENCE_SECONDS = 90
 
@@ -41,6 +42,17 @@ def program(name, *more_directories):
     """Its path. The test is skipped when it is not installed."""
     found = shutil.which(name, path=os.pathsep.join([os.environ["PATH"], *map(str, more_directories)]))
     return found or pytest.skip(f"{name} is not installed.")
+
+
+@contextmanager
+def using(database):
+    """This thread uses the database with these settings in place of the test database."""
+    usual, connections["default"] = connections["default"], ConnectionHandler({"default": database})["default"]
+    try:
+        yield
+    finally:
+        connections["default"].close()
+        connections["default"] = usual
 
 
 class Process:

@@ -1,17 +1,16 @@
 """A restaurant run by real processes, which the tests stop at the worst moments and then read the database of."""
 
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from uuid import uuid4
 
 import environ
 import pytest
 from django.contrib.auth.hashers import PBKDF2PasswordHasher, make_password
 from django.db import connections, transaction
-from django.db.utils import ConnectionHandler
 
 from tests.kitchen import MON, PASSWORD, Kitchen, StirFry
 from tests.planning.orders.postbox import Postbox
-from tests.servers import Installation, PostgreSQL, Redis, Visitor
+from tests.servers import Installation, PostgreSQL, Redis, Visitor, using
 
 
 class Deployment:
@@ -58,17 +57,6 @@ def _runs(process):
     return process and process.process.poll() is None
 
 
-@contextmanager
-def _reading(database):
-    """This thread uses the deployment's database in place of the test database."""
-    usual, connections["default"] = connections["default"], ConnectionHandler({"default": database})["default"]
-    try:
-        yield
-    finally:
-        connections["default"].close()
-        connections["default"] = usual
-
-
 @pytest.fixture(scope="module", params=["postgresql-and-redis", "embedded"])
 def deployment(request, tmp_path_factory, django_db_blocker):
     with ExitStack() as stack:
@@ -86,7 +74,7 @@ def deployment(request, tmp_path_factory, django_db_blocker):
         deployment = Deployment(stack.enter_context(Installation(directory, **variables)), postbox, postgresql, redis)
         deployment.start()
         stack.enter_context(django_db_blocker.unblock())
-        stack.enter_context(_reading(database))
+        stack.enter_context(using(database))
         yield deployment
 
 

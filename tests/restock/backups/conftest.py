@@ -4,10 +4,9 @@ from itertools import count
 import environ
 import pytest
 from django.contrib.contenttypes.models import ContentType
-from django.db import connections
-from django.db.utils import ConnectionHandler
 
 from restock import environment
+from tests.servers import using
 
 
 @pytest.fixture
@@ -26,12 +25,10 @@ def elsewhere(transactional_db, tmp_path, monkeypatch):
             if sqlite_file:
                 (folder / environment.SQLITE_FILE).write_bytes(sqlite_file)
             database = environ.Env.db_url_config(url) if url else environment.database(folder)
-        usual, connections["default"] = connections["default"], ConnectionHandler({"default": database})["default"]
         try:
-            yield
+            with using(database):
+                yield
         finally:
-            connections["default"].close()
-            connections["default"] = usual
             ContentType.objects.clear_cache()
 
     return switch
