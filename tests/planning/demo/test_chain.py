@@ -2,12 +2,15 @@ from collections import Counter
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+import pytest
+
 from planning.branches.models import DAY
 from planning.demo.restaurant import open_demo
 from planning.house.selectors import customer_orders_of
 from planning.ledger.trade import Trade
 
 
+@pytest.mark.slow
 def test_the_chain_has_three_branches_whose_tickets_add_up_to_their_sales_also_on_a_later_start(db, time_machine):
     for day in (2, 3):
         time_machine.move_to(datetime(2026, 3, day, 10, 30, tzinfo=ZoneInfo("Asia/Singapore")))

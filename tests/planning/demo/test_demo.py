@@ -20,6 +20,8 @@ from planning.plans.situation import Standing
 from planning.plans.worker import assess_branch
 from tests.kitchen import Kitchen
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def start(db, time_machine):
