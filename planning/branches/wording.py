@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
-from functools import cache
+from functools import cache, partial
 
 from babel.numbers import get_currency_precision, get_currency_symbol
 
@@ -32,6 +32,11 @@ def money_sign(currency: str) -> str:
 def money(value: Decimal | int, currency: str) -> str:
     rounded = Decimal(value).quantize(Decimal(10) ** -get_currency_precision(currency), ROUND_HALF_UP)
     return f"{'−' if rounded < 0 else ''}{money_sign(currency)}{abs(rounded):,f}"
+
+
+def money_in(currency: str) -> wording.Money:
+    """For the engine's messages, since a snapshot names no currency."""
+    return partial(money, currency=currency)
 
 
 def short_day(day: date) -> str:

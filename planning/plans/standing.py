@@ -1,13 +1,11 @@
 """Whether a version still stands, given what has happened since it was last confirmed. All under the lock."""
 
-from functools import partial
-
 from agents.triggers import Trigger
 from engine.materiality import weigh
 from engine.materiality.contract import Finding
 from engine.snapshot import Snapshot
 from planning.branches.models import Branch
-from planning.branches.wording import money
+from planning.branches.wording import money_in
 from planning.plans.archive import load_snapshot
 from planning.plans.freezing import freeze
 from planning.plans.models import Assessment, Confirmation, PlanVersion
@@ -39,7 +37,7 @@ def recheck(branch: Branch, version: PlanVersion) -> list[Finding]:
         return findings
     current = freeze(branch)
     assumed, thresholds = assumed_by(confirmation, current), policy_of(branch).thresholds
-    materiality = weigh(assumed, current, thresholds, money=partial(money, currency=branch.currency))
+    materiality = weigh(assumed, current, thresholds, money=money_in(branch.currency))
     if not materiality.material:
         confirm(version, revision=branch.revision, basis=confirmation.basis)
     return [finding for finding in materiality.findings if finding.material]

@@ -1,7 +1,6 @@
 """One assessment from end to end: claim and freeze under the lock, compute outside it, publish under it again."""
 
 import logging
-from functools import partial
 
 from django.db import transaction
 
@@ -10,7 +9,7 @@ from agents.contracts import Case
 from agents.triggers import Trigger
 from planning.branches.models import Branch
 from planning.branches.revisions import locked
-from planning.branches.wording import money
+from planning.branches.wording import money_in
 from planning.plans import leases
 from planning.plans.archive import store_snapshot
 from planning.plans.freezing import freeze
@@ -68,7 +67,7 @@ def _freeze_case(branch: Branch, run: Assessment) -> Case:
         triggers=frozenset(Trigger(change.trigger) for change in changes),
         fell_short=frozenset(str(ingredient_id) for change in changes for ingredient_id in change.ingredient_ids),
         approved=frozenset((str(due.supplier_id), due.arrives) for due in unsent if due.order),
-        money=partial(money, currency=branch.currency),
+        money=money_in(branch.currency),
     )
 
 

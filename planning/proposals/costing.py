@@ -4,7 +4,6 @@ from collections import defaultdict
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
-from functools import partial
 
 from django.db.models import Max
 
@@ -17,7 +16,6 @@ from engine.consequences.refund import Bill, refund
 from engine.consequences.replanning import Costing
 from engine.consequences.rota import Rota, Stint, shift_change
 from engine.consequences.week import Week
-from engine.wording import Money
 from planning.branches import wording
 from planning.branches.models import DAY, Branch
 from planning.catalogue.costing import Costs
@@ -36,7 +34,7 @@ WEEK = 7 * DAY
 
 def cost(branch: Branch, payload: Payload) -> Card:
     """The whole card. It runs the planner twice, so call it outside any transaction."""
-    return _costing(branch, payload).whole_card(_money(branch))
+    return _costing(branch, payload).whole_card(wording.money_in(branch.currency))
 
 
 def glance(branch: Branch, payload: Payload) -> Card:
@@ -52,7 +50,7 @@ def pinned(branch: Branch, payload: Payload) -> Payload:
 
 
 def _costing(branch: Branch, payload: Payload) -> Costing:
-    week, money = _week(branch, branch.today() - DAY), _money(branch)
+    week, money = _week(branch, branch.today() - DAY), wording.money_in(branch.currency)
     match payload:
         case payloads.PriceChange():
             item, elasticity = _menu_item(subjects.dish_of(payload)), rules_of(branch).elasticity
@@ -75,10 +73,6 @@ def _costing(branch: Branch, payload: Payload) -> Costing:
             return _shift(branch, week, payload)
 
 
-def _money(branch: Branch) -> Money:
-    return partial(wording.money, currency=branch.currency)
-
-
 def _week(branch: Branch, last: date) -> Week:
     first = last - WEEK + DAY
     trade = Trade.load(branch, since=first)
@@ -96,7 +90,9 @@ def _week(branch: Branch, last: date) -> Week:
 
 def _putting_back(branch: Branch, week: Week, dish: Dish) -> Costing:
     """A snapshot leaves out what is booked of a dish that is off the menu, and that comes back with the dish."""
-    costing = menu.putting_back(freeze(branch), week, _menu_item(dish), _last_sold(branch, dish), _money(branch))
+    costing = menu.putting_back(
+        freeze(branch), week, _menu_item(dish), _last_sold(branch, dish), wording.money_in(branch.currency)
+    )
     after = costing.after
     assert after
     ahead = branch.facts.standing().filter(kind=Kind.BOOKING, day__gte=after.start)
@@ -133,7 +129,7 @@ def _correction(branch: Branch, week: Week, payload: payloads.StockCorrection) -
         unit_cost=Costs.load().of_unit(ingredient.pk),
         last_set=last_set,
     )
-    return stock_correction(snapshot, week, correction, _money(branch))
+    return stock_correction(snapshot, week, correction, wording.money_in(branch.currency))
 
 
 def _bill(branch: Branch, payload: payloads.Refund) -> Bill:
@@ -164,4 +160,4 @@ def _shift(branch: Branch, week: Week, payload: payloads.ShiftChange) -> Costing
     services = [branch.service(day) for day in days if not trade.on(day).closed]
     rota = Rota([stint(other) for other in others], spans[0], services)
     old, new = stint(before) if before else None, None if after.cancelled else stint(after)
-    return shift_change(week, rota, old, new, _money(branch))
+    return shift_change(week, rota, old, new, wording.money_in(branch.currency))
