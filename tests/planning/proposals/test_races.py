@@ -66,7 +66,7 @@ def test_approve_lapse_and_cancel_racing_give_one_outcome(house):
         assert isinstance(approval, Proposal if status == Status.APPROVED else ConflictError)
         assert withdrawal.status == status
         # Whoever first finds it expired lapses it, and that need not be the sweep.
-        assert not lapsed or status == Status.LAPSED
+        assert lapsed in ((0, 1) if status == Status.LAPSED else (0,))
 
 
 def test_a_call_and_its_retry_racing_make_one_card(house):

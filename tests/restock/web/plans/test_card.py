@@ -158,7 +158,7 @@ def test_a_harmless_change_says_that_the_plan_stands_and_leaves_the_card_alone(k
 
     status = phone.poll(card)
 
-    assert "The plan still stands. Checked at 10:00 against: Counted Vegetables 0 kg" in text(status)
+    assert text(status).strip() == "The plan still stands. Checked at 10:00 against: Counted Vegetables 0 kg"
     assert "HX-Retarget" not in status
     assert phone.approve(card).status_code == 200
 
