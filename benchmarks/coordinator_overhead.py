@@ -14,7 +14,7 @@ from agents.contracts import Case
 from agents.triggers import Trigger
 from benchmarks.plan_speed import MONDAY, kitchen
 from engine.explanation import explain
-from engine.forecast import forecast_demand
+from engine.forecast import forecast_demand, learning
 from engine.materiality import Thresholds
 from engine.planner import plan
 from engine.reading import read_snapshot
@@ -33,6 +33,7 @@ def coordinated(case: Case) -> None:
 
 
 def cpu_seconds(work: Callable[[], None]) -> float:
+    learning.forget()
     began = time.process_time()
     work()
     return time.process_time() - began

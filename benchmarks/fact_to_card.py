@@ -57,7 +57,7 @@ def demo() -> Iterator[tuple[str, str]]:
 
 
 def sign_in(browser: Browser, address: str, username: str, password: str) -> Page:
-    # A phone draws its own spinner. Here that would take a quarter of one of the server's cores.
+    # A phone draws its own spinner, where this browser would draw it on the server's cores.
     phone = browser.new_context(base_url=address, viewport={"width": 390, "height": 844}, reduced_motion="reduce")
     page = phone.new_page()
     page.goto("/login/?next=/more/")
