@@ -13,6 +13,7 @@ Times are CPU times. Exits with 1 if this checkout misses a target.
 import argparse
 import gc
 import json
+import math
 import os
 import shutil
 import statistics
@@ -20,7 +21,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
@@ -35,7 +36,7 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[1]
 MORNING = datetime(2026, 3, 5, 10, 30, tzinfo=UTC)
 MOST_SEARCHING, MOST_MB_A_THOUSAND, MOST_SLOWING = 0.02, 5.0, 1.5
-SELLS_OUT, COUNTS, SEARCHES = Decimal(60), 3, "searches"
+COUNTS, CHANGED = 3, "new versions"
 
 Figures = dict[str, float]
 Ticket = tuple[datetime, dict[str, Decimal]]
@@ -53,6 +54,10 @@ class Day:
         self.branch, self.staff = Branch.objects.get(), User.objects.get(username="staff")
         snapshot = freeze(self.branch)
         self.expected = dict(zip((d.name for d in snapshot.dishes), forecast_demand(snapshot).mean[0], strict=True))
+        held: dict[str, Decimal] = defaultdict(Decimal)
+        for lot in snapshot.lots:
+            held[lot.ingredient] += lot.quantity or 0
+        self.in_stock = {d.name: min(held[item] / n for item, n in d.recipe.items()) for d in snapshot.dishes}
 
     def tickets(self, count: int, rates: dict[str, float]) -> Iterator[Ticket]:
         opens, closes = self.branch.service(self.branch.today())
@@ -134,8 +139,8 @@ def _shock(day: Day, name: str, portions: dict[str, Decimal]) -> Figures:
     day.post(-1, (day.clock.return_value, portions))
     run, seconds = cpu(day.assess)
     return {
-        f"{name}: {SEARCHES}": run.route == "full",
-        f"{name}: new versions": hasattr(run, "version"),
+        f"{name}: searches": run.route == "full",
+        f"{name}: {CHANGED}": hasattr(run, "version"),
         f"{name}: ms to its result": 1000 * seconds,
     }
 
@@ -145,7 +150,9 @@ def rush(day: Day, _: int) -> Figures:
 
 
 def sell_out(day: Day, _: int) -> Figures:
-    return _shock(day, "A sell-out", {next(iter(day.expected)): SELLS_OUT})
+    """Of the dish whose stock would make the most portions, and so has the most for the plan to replace."""
+    name = max(day.in_stock, key=day.in_stock.__getitem__)
+    return _shock(day, "A sell-out", {name: Decimal(math.ceil(day.in_stock[name]))})
 
 
 def counts(day: Day, _: int) -> Figures:
@@ -243,8 +250,8 @@ def misses(figures: Figures, tickets: int) -> Iterator[str]:
             yield "The database grew too much."
         if figures["The last ten posts, median ms"] > MOST_SLOWING * figures["Posts 6 to 15, median ms"]:
             yield "Posts slowed down."
-    if not all(figure for row, figure in figures.items() if row.endswith(SEARCHES)):
-        yield "A rush or a sell-out started no search."
+    if not all(figure for row, figure in figures.items() if row.endswith(CHANGED)):
+        yield "A rush or a sell-out left the plan as it was."
 
 
 def main() -> int:

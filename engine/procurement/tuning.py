@@ -133,6 +133,11 @@ PADDING_STEPS = 8
 # The share that spoils of padding that would be used on its last good day. [judgement]
 LAST_DAY_SPOILAGE = 0.5
 
+# Keeping the current plan
+
+# One ingredient may lose this many times its even share of the tolerance. [judgement]
+MOST_SHARES_OF_TOLERANCE = 20
+
 # Par items
 
 # The share of its value that a pack above the par level loses is PAR_EXCESS_LOSS + PAR_SPOILAGE_DAYS / its shelf

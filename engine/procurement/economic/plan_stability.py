@@ -7,6 +7,9 @@ The rule is ReStock's own. With k the policy's `keep_within`, in money:
 
 The excused premium lets an ingredient stay with a dearer supplier, for up to k of what is spent on it. It never excuses
 waste or lost margin. If the test fails, the MIP is solved again with a penalty on each changed line.
+
+In a large kitchen the tolerance could hide the loss of a whole dish. So an ingredient that would gain many times its
+even share of it from a larger order is bought afresh, whatever the test says.
 """
 
 import numpy as np
@@ -39,16 +42,19 @@ def smallest_change(firm: FirmSearch, best: Selection, current_packs: Floats) ->
     tolerance = share * max(mip.cost(best.rows) - _unavoidable_loss(purchasing, candidates.simulation.demand), 0) + TIE
     acceptable = not (mip.under_minimum(current).any() or mip.over_limit(current))
     cost = mip.cost(current) - excused.sum() + _needless(candidates, best.rows, current_packs)[current].sum()
-    if acceptable and cost <= mip.cost(best.rows) + tolerance:
+    is_good_enough = acceptable and cost <= mip.cost(best.rows) + tolerance
+    most_each = tolerance * tuning.MOST_SHARES_OF_TOLERANCE / len(current)
+    underbought = _gain_from_buying_more(candidates, current, current_packs) - excused > max(most_each, TIE)
+    underbought &= most_each < tolerance
+    if is_good_enough and not underbought.any():
         return Selection(best.status, current)
     candidates.blend(current, best.rows)
 
     def penalty() -> Floats:
         # Each changed line costs an equal part of the tolerance. A selection that changes no line may thus cost the
         # whole tolerance more than `best`, and one that changes half as many lines may cost half of it more.
-        added = candidates.changes(current_packs) * tolerance / changes + _needless(
-            candidates, best.rows, current_packs
-        )
+        each = np.where(underbought, TIE, tolerance if is_good_enough else tolerance / changes)[candidates.item]
+        added = candidates.changes(current_packs) * each + _needless(candidates, best.rows, current_packs)
         added[current] -= excused
         return added
 
@@ -74,6 +80,18 @@ def _unavoidable_loss(purchasing: PurchaseOptions, demand: IngredientDemand) -> 
     stock = _as_expected(purchasing, demand, np.zeros(len(purchasing.firm)))
     beyond_help = stock.short[:, :, 0] * ~purchasing.reachable(demand.inventory.life)
     return float(stock.wasted.sum(axis=(0, 2)) @ purchasing.usual_price + beyond_help.sum(axis=0) @ demand.margin)
+
+
+def _gain_from_buying_more(candidates: CandidatePool, current: Ints, current_packs: Floats) -> Floats:
+    """By ingredient, the most that a larger order of it alone would save, after paying for any new delivery."""
+    purchasing, item = candidates.purchasing, candidates.item
+    options, slots, table = purchasing.options, purchasing.slots, candidates.table[item]
+    opening = (slots.cost + slots.minimum) * ~purchasing.delivered(current_packs)
+    cost = candidates.cost + (opening[options.slot[table]] * (candidates.packs > 0)).sum(axis=1)
+    quantity = (candidates.packs * options.size[table]).sum(axis=1)
+    gains = np.zeros(len(current))
+    np.maximum.at(gains, item, (cost[current][item] - cost) * (quantity > quantity[current][item]))
+    return gains
 
 
 def _needless(candidates: CandidatePool, best: Ints, current_packs: Floats) -> Floats:
