@@ -1,5 +1,6 @@
 """Whether a version still stands, given what has happened since it was last confirmed. Hold the branch's lock."""
 
+from engine.answer import Outcome
 from engine.materiality import weigh
 from engine.materiality.contract import Finding
 from engine.snapshot import Snapshot
@@ -8,8 +9,8 @@ from planning.branches.models import Branch
 from planning.branches.wording import money_in
 from planning.plans.archive import load_snapshot
 from planning.plans.freezing import freeze
-from planning.plans.models import Assessment, Confirmation, PlanVersion
-from planning.plans.selectors import changes_since, confirmation_of, last_finished, policy_of
+from planning.plans.models import Assessment, Confirmation, Execution, PlanVersion
+from planning.plans.selectors import changes_since, confirmation_of, policy_of
 
 
 def assumed_by(confirmation: Confirmation, current: Snapshot) -> Snapshot:
@@ -46,7 +47,7 @@ def recheck(branch: Branch, version: PlanVersion) -> list[Finding]:
 
 def _last_check_was_of_sales(branch: Branch) -> bool:
     """That may have been the quick check, which does not see modifiers, stocked preps or par levels."""
-    run = last_finished(branch)
+    run = branch.assessments.filter(status=Execution.SUCCEEDED).exclude(outcome=Outcome.ESCALATE).order_by("id").last()
     return run is not None and run.snapshot_id is None
 
 
