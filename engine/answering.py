@@ -47,21 +47,29 @@ def answer_orders(
     problem: Problem, orders: Sequence[Order], cover: Mapping[str, date] | None = None, *, money: Money = wording.money
 ) -> Answer:
     """The answer that proposes exactly these lines, or an escalation if the validator refuses them."""
+    snapshot, answer = problem.snapshot, checked_answer(problem, orders, cover, money=money)
+    if answer.reason or snapshot.policy.objective != "economic":
+        return answer
+    waste = total_value(expected_waste(problem, filter(snapshot.is_firm, answer.orders)), snapshot.money_places)
+    return answer.model_copy(update={"expected_waste": waste, "worth_counting": worth_counting(problem, answer.orders)})
+
+
+def checked_answer(
+    problem: Problem, orders: Sequence[Order], cover: Mapping[str, date] | None = None, *, money: Money = wording.money
+) -> Answer:
+    """`answer_orders` without the figures that need a simulation."""
     snapshot, lines = problem.snapshot, merged(orders)
     order_by = {order: slot.order_by for slot, basket in baskets(snapshot, lines).items() for _, order in basket}
     dated = tuple(line.model_copy(update={"order_by": order_by.get(line)}) for line in lines)
-    total, firm = new_cash(snapshot, lines), filter(snapshot.is_firm, dated)
+    total = new_cash(snapshot, lines)
     if violations := validate(snapshot, dated, new_cash=total, cover=cover, forecast=problem.forecast, money=money):
         message = f"The plan that was found failed its check, so it is not offered. {violations[0].message}"
         return _escalation(problem, Reason.CALCULATION_INCOMPLETE, message)
-    is_economic = snapshot.policy.objective == "economic"
     return Answer(
         outcome=Outcome.KEEP_CURRENT_PLAN if lines == merged(snapshot.current_plan) else Outcome.REVISE_PLAN,
         orders=dated,
         new_cash=total,
         shortfalls=shortfalls(problem, lines),
-        expected_waste=total_value(expected_waste(problem, firm), snapshot.money_places) if is_economic else None,
-        worth_counting=worth_counting(problem, dated) if is_economic else None,
         unplanned=problem.requirements.unplanned,
     )
 

@@ -30,7 +30,7 @@ def worth_counting(problem: Problem, orders: Sequence[Order]) -> tuple[WorthCoun
     if not any(uncertainty.since.used for uncertainty in problem.scenarios.uncertainties.values()):
         return ()
     searched = as_searched(problem, orders)
-    purchasing = PurchaseOptions.of(searched)
+    purchasing = searched.once(PurchaseOptions.of)
     if not purchasing.firm.any():
         return ()
     values, effort = (
@@ -54,7 +54,7 @@ def _effort(problem: Problem) -> float:
 
 def _values(problem: Problem, purchasing: PurchaseOptions, plan: Floats) -> Floats:
     """By ingredient, the EVSI of a count."""
-    simulation = TwoStageModel.servable(problem, purchasing).simulation
+    simulation = problem.once(TwoStageModel.servable).simulation
     errors, table = simulation.demand.inventory.stock_errors, CandidatePool(simulation).table
     assert errors is not None
     resolved = _resolved_share(problem)

@@ -60,12 +60,12 @@ def optimise(context: ToolContext) -> ToolResult:
 
 
 def validate(context: ToolContext) -> ToolResult:
-    answer, forecast = context.plan.search(), context.plan.problem.forecast
+    answer, problem = context.plan.search(), context.plan.problem
     faults = validation.validate(
-        context.snapshot,
+        problem.snapshot,
         answer.orders,
         new_cash=answer.new_cash,
-        forecast=forecast,
+        forecast=problem.forecast,
         money=context.money,
     )
     if faults:

@@ -6,8 +6,9 @@ from datetime import date
 from engine.answer import Answer, Outcome
 from engine.assessment.contract import Candidate, Case, Route
 from engine.explanation import explain
-from engine.materiality import weigh
 from engine.materiality.contract import Materiality
+from engine.materiality.projected_plan import ProjectedPlan
+from engine.materiality.weighing import Comparison
 from engine.planner import plan
 from engine.rescue import cover_gap
 from engine.snapshot import Snapshot
@@ -16,9 +17,11 @@ from engine.triggers import Trigger
 ABOUT_SENT_ORDERS = {Trigger.ORDER_FELL_SHORT, Trigger.ORDER_PLACED, Trigger.DELIVERY}
 
 
-def weigh_changes(case: Case) -> Materiality | None:
+def compare(case: Case) -> Comparison | None:
     """None if there is no earlier plan to compare with."""
-    return weigh(case.assumed, case.snapshot, case.thresholds, money=case.money) if case.assumed else None
+    if not case.assumed:
+        return None
+    return Comparison(ProjectedPlan(case.assumed, case.money), ProjectedPlan(case.snapshot, case.money))
 
 
 def choose_route(case: Case, materiality: Materiality | None) -> Route:

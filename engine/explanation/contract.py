@@ -186,6 +186,8 @@ class Explanation(Frozen):
     """Of each ingredient in `stock`."""
     waste: tuple[Waste, ...] = ()
     """The items of `expected_waste`."""
+    schedule: tuple[tuple[Id, date], ...] | None = None
+    """The deliveries after the window that the `economic` search counts on, by supplier and day."""
 
     @property
     def firm_cash(self) -> Decimal:

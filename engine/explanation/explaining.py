@@ -32,11 +32,14 @@ def explain(snapshot: Snapshot, orders: Sequence[Order], forecast: Forecast | No
     return explain_plan(Problem.to_horizon(snapshot, forecast), orders)
 
 
-def explain_plan(problem: Problem, orders: Sequence[Order]) -> Explanation:
+def explain_plan(problem: Problem, orders: Sequence[Order], earlier: Sequence[Delivery] = ()) -> Explanation:
+    """A line of the `earlier` deliveries keeps its reason if the problem does not plan its ingredient."""
     snapshot, lines = problem.snapshot, merged(orders)
     by_slot = baskets(snapshot, lines)
     lots = PlannedLots(problem, (line for basket in by_slot.values() for line in basket))
-    deliveries = tuple(_deliveries(problem, lines, by_slot, lots))
+    is_weighed = by_slot and snapshot.policy.objective == "economic"
+    what_if = WhatIf(as_searched(problem, lines), lines) if is_weighed else None
+    deliveries = tuple(_deliveries(problem, lines, by_slot, lots, what_if, earlier))
     days = {item.id: len(problem.need_answered_for(item.id)) for item in problem.ingredients}
     for line in (line for delivery in deliveries for line in delivery.lines if line.ingredient in days):
         days[line.ingredient] = max(days[line.ingredient], (line.until - snapshot.start).days + 1)
@@ -62,17 +65,28 @@ def explain_plan(problem: Problem, orders: Sequence[Order]) -> Explanation:
         making=tuple(sorted(making, key=lambda batch: batch.day)),
         restock_from={name: day for name in stock if (day := problem.next_ordinary_delivery(name))},
         positions=_positions(problem, lots.secured, spoiling),
+        schedule=what_if.schedule() if what_if else None,
     )
 
 
 def _deliveries(
-    problem: Problem, orders: tuple[Order, ...], by_slot: dict[Slot, Basket], lots: PlannedLots
+    problem: Problem,
+    orders: tuple[Order, ...],
+    by_slot: dict[Slot, Basket],
+    lots: PlannedLots,
+    what_if: WhatIf | None,
+    earlier: Sequence[Delivery],
 ) -> Iterator[Delivery]:
-    is_weighed = by_slot and problem.snapshot.policy.objective == "economic"
-    what_if = WhatIf(as_searched(problem, orders), orders) if is_weighed else None
-    reasons = Reasons(problem, by_slot, lots, what_if).lines()
+    told = {(line.offer, due.arrives): line for due in earlier for line in due.lines}
+    kept = {place: line for place, line in told.items() if line.ingredient not in problem.offers}
+    reasons = Reasons(problem, by_slot, lots, what_if, kept).lines()
+    before = {(due.supplier, due.arrives): due for due in earlier}
     for slot, basket in by_slot.items():
         lines = reasons[slot]
+        if all((line.offer, slot.arrives) in kept for line in lines):
+            instead = before[slot.supplier, slot.arrives].alternative
+        else:
+            instead = alternative(problem, orders, slot, lines, what_if) if what_if else None
         yield Delivery(
             supplier=slot.supplier,
             arrives=slot.arrives,
@@ -84,7 +98,7 @@ def _deliveries(
             delivery_fee=slot.delivery_fee,
             emergency_fee=slot.emergency_fee,
             minimum=slot.minimum,
-            alternative=alternative(problem, orders, slot, lines, what_if) if what_if else None,
+            alternative=instead,
         )
 
 

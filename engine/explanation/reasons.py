@@ -41,10 +41,15 @@ class Span:
 
 class Reasons:
     def __init__(
-        self, problem: Problem, plan: Mapping[Slot, Basket], lots: PlannedLots, what_if: WhatIf | None
+        self,
+        problem: Problem,
+        plan: Mapping[Slot, Basket],
+        lots: PlannedLots,
+        what_if: WhatIf | None,
+        kept: Mapping[tuple[str, date], Line],
     ) -> None:
-        """`what_if` is the `economic` search's view of the same plan."""
-        self._problem, self._plan, self._lots, self._what_if = problem, plan, lots, what_if
+        """`what_if` is the `economic` search's view of the plan. `kept` has the known reasons, by offer and day."""
+        self._problem, self._plan, self._lots, self._what_if, self._kept = problem, plan, lots, what_if, kept
         self._delivery_days: dict[str, list[int]] = defaultdict(list)
         for slot in plan:
             self._delivery_days[slot.supplier].append(self._day(slot.arrives))
@@ -79,6 +84,9 @@ class Reasons:
         at_minimum, is_stretched = unpadded < slot.minimum, needed < slot.minimum and is_near_minimum(slot, basket)
         later_cost = extras.later_cost(self._usual_terms(slot), is_stretched=is_stretched)
         for offer, order in basket:
+            if known := self._kept.get((offer.id, order.arrives)):
+                yield order, known
+                continue
             own = self._lots.stock.proposed(order)
             line = self._sums.line(offer, order, own, spans[order].comes if order in spans else None)
             if order in needs:

@@ -33,7 +33,7 @@ RULES: dict[str, Callable[[Snapshot], object]] = {
 
 
 def rule_findings(then: ProjectedPlan, now: ProjectedPlan, threshold: Decimal) -> Iterator[Finding]:
-    snapshot = now.snapshot
+    snapshot = now.problem.snapshot
     for fault in validate(snapshot, snapshot.current_plan, cover={}, forecast=now.problem.forecast, money=now.money):
         kind = KINDS.get(fault.rule, "supply")
         yield Finding(

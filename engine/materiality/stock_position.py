@@ -139,13 +139,20 @@ def position_findings(then: ProjectedPlan, now: ProjectedPlan, threshold: Decima
         leeway = trade.leeway.get(item.id, Leeway())
         moves = [
             CoverChange.between(then, now, item.id, (first, until), leeway)
-            for until in (_checkpoints(now, item.id, first, end) if item.id in then.need else ())
+            for until in (_checkpoints(now, item.id, first, end) if _may_have_moved(then, now, item.id) else ())
         ]
         if shortfall := _new_shortfall(then, now, item, threshold, (first, end), leeway):
             yield shortfall
         elif move := next((move for share in (threshold, NOTICEABLE) for move in moves if move.exceeds(share)), None):
             material = move.exceeds(threshold) and _matters(then, now, item.id, move)
             yield Finding(kind=move.kind, material=material, ingredient=item.id, message=move.describe(item))
+
+
+def _may_have_moved(then: ProjectedPlan, now: ProjectedPlan, ingredient: str) -> bool:
+    if ingredient not in then.need:
+        return False
+    before, after = ((side.snapshot.start, side.supplies[ingredient], side.need[ingredient]) for side in (then, now))
+    return before != after
 
 
 def _unknown_findings(then: ProjectedPlan, now: ProjectedPlan) -> Iterator[Finding]:

@@ -1,5 +1,7 @@
 """Compares what a plan assumed with what is now known."""
 
+from typing import NamedTuple
+
 from engine import wording
 from engine.materiality.contract import Materiality, Thresholds
 from engine.materiality.offers import supply_findings
@@ -18,12 +20,20 @@ def weigh(
     `assumed` is the snapshot that the version was made from, with the version's orders as its `current_plan`.
     `current.current_plan` holds those of them that are not sent yet.
     """
-    then, now = ProjectedPlan(assumed, money), ProjectedPlan(current, money)
-    findings = [
-        *position_findings(then, now, thresholds.cover),
-        *delivery_uncertainty_findings(then, now, thresholds.cover),
-        *stock_uncertainty_findings(then, now, thresholds.cover),
-        *supply_findings(then, now, thresholds.price),
-        *rule_findings(then, now, thresholds.cover),
-    ]
-    return Materiality(thresholds=thresholds, findings=tuple(sorted(findings, key=lambda found: not found.material)))
+    return Comparison(ProjectedPlan(assumed, money), ProjectedPlan(current, money)).weigh(thresholds)
+
+
+class Comparison(NamedTuple):
+    then: ProjectedPlan
+    now: ProjectedPlan
+
+    def weigh(self, thresholds: Thresholds) -> Materiality:
+        findings = [
+            *position_findings(*self, thresholds.cover),
+            *delivery_uncertainty_findings(*self, thresholds.cover),
+            *stock_uncertainty_findings(*self, thresholds.cover),
+            *supply_findings(*self, thresholds.price),
+            *rule_findings(*self, thresholds.cover),
+        ]
+        material_first = sorted(findings, key=lambda found: not found.material)
+        return Materiality(thresholds=thresholds, findings=tuple(material_first))

@@ -1,9 +1,10 @@
 """The deliveries that can still be ordered, and what each one costs."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from typing import Self
 
 from engine.snapshot import WEEKDAYS, Snapshot, Supplier
 
@@ -30,6 +31,11 @@ class Slot:
     @property
     def fee(self) -> Decimal:
         return self.delivery_fee + self.emergency_fee
+
+    def paid_for(self, still_to_reach: Decimal) -> Self:
+        """Its terms when goods that the search does not see already pay for the delivery."""
+        free = replace(self, delivery_fee=FREE, emergency_fee=FREE, work=FREE)
+        return replace(free, minimum=still_to_reach, forced=still_to_reach > 0)
 
 
 class Calendar:

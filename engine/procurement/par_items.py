@@ -10,7 +10,7 @@ If step 3 pads a delivery with a par item, padding it with the other items is tr
 gap. The whole plan is valid, but is not proved best.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
@@ -34,7 +34,7 @@ UNFILLED = 1e6
 def search(problem: Problem) -> SearchResult:
     if not problem.levels:
         return economic.search(problem)
-    trial = _place_par_items(_with_terms(problem, _shared), ())
+    trial = _place_par_items(problem.with_terms(_shared), ())
     for par_lines in (trial.orders, ()):
         whole = _around(problem, par_lines) if trial.status is SolveStatus.COMPLETE else trial
         # If the par items cannot lift a delivery to its minimum after all, the others must not count on it.
@@ -114,23 +114,13 @@ def _shared(slot: Slot) -> Slot:
     return replace(slot, minimum=ZERO, delivery_fee=slot.delivery_fee / 2, work=slot.work / 2)
 
 
-def _free(slot: Slot, still_to_reach: Decimal) -> Slot:
-    """A slot's terms in step 2, when par items already pay for the delivery."""
-    free = replace(slot, delivery_fee=ZERO, emergency_fee=ZERO, work=ZERO)
-    return replace(free, minimum=still_to_reach, forced=still_to_reach > 0)
-
-
-def _with_terms(problem: Problem, eased: Callable[[Slot], Slot]) -> Problem:
-    return replace(problem, slots={name: tuple(map(eased, slots)) for name, slots in problem.slots.items()})
-
-
 def as_searched(problem: Problem, orders: Sequence[Order]) -> Problem:
     """The problem that the `economic` search solved on the way to this plan: the kitchen without its par items."""
     if not problem.levels:
         return with_placeholders(problem)
     lines = (line for basket in baskets(problem.snapshot, orders).values() for line in basket)
     by_level = tuple(order for offer, order in lines if offer.ingredient in problem.levels)
-    return without_par_items(with_placeholders(problem), by_level)
+    return with_placeholders(problem).once(without_par_items, by_level)
 
 
 def without_par_items(problem: Problem, par_lines: tuple[Order, ...], *, others_pad: bool = False) -> Problem:
@@ -170,13 +160,12 @@ def without_par_items(problem: Problem, par_lines: tuple[Order, ...], *, others_
     }
     smaller = Problem.of(snapshot.model_copy(update=rest), problem.forecast)
     # The slots stay the whole kitchen's, since a par item's commitment may be what makes one an add-on.
-    return _with_terms(
-        replace(
-            smaller,
-            slots=problem.slots,
-            deadline=problem.deadline,
-            scenarios=problem.scenarios,
-            window_days=problem.window_days,
-        ),
-        lambda slot: _free(slot, max(slot.minimum - goods(paid[slot]), ZERO) * others_pad) if slot in paid else slot,
+    return replace(
+        smaller,
+        slots=problem.slots,
+        deadline=problem.deadline,
+        scenarios=problem.scenarios,
+        window_days=problem.window_days,
+    ).with_terms(
+        lambda slot: slot.paid_for(max(slot.minimum - goods(paid[slot]), ZERO) * others_pad) if slot in paid else slot
     )

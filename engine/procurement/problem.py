@@ -1,11 +1,12 @@
 """What a search is given, and what it hands back."""
 
 import time
+from collections.abc import Callable, Hashable, Set
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
-from typing import Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,8 @@ from engine.requirements import Requirements
 from engine.snapshot import FixedLine, Ingredient, Offer, Order, Snapshot
 
 DEFAULT_TIME_LIMIT_S = 60
+
+Derived = TypeVar("Derived")
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,8 @@ class Problem:
     scenarios: Scenarios
     window_days: int
     """The days of the window. The snapshot's own `days` may reach further."""
+    whole: "Problem | None" = None
+    """The problem that it is a `subproblem` of."""
 
     @classmethod
     def to_horizon(cls, snapshot: Snapshot, forecast: Forecast | None = None) -> Self:
@@ -65,9 +70,28 @@ class Problem:
         scenarios = Scenarios(snapshot, forecast)
         return cls(snapshot, forecast, requirements, ingredients, slots, offers, deadline, scenarios, snapshot.days)
 
+    def with_terms(self, eased: Callable[[Slot], Slot]) -> Self:
+        return replace(self, slots={name: tuple(map(eased, slots)) for name, slots in self.slots.items()})
+
+    def once(self, derive: Callable[..., Derived], *arguments: Hashable) -> Derived:
+        """`derive(self, *arguments)`, kept so that the search and the explanation of its plan share it."""
+        if (key := (derive, arguments)) not in self._derived:
+            self._derived[key] = derive(self, *arguments)
+        found: Derived = self._derived[key]
+        return found
+
+    @cached_property
+    def _derived(self) -> dict[Hashable, Any]:
+        return {}
+
     @property
     def out_of_time(self) -> bool:
         return time.monotonic() >= self.deadline
+
+    def sharing_a_dish(self, ingredients: Set[str]) -> set[str]:
+        """These, and all the ingredients of the dishes that take any of them."""
+        recipes = (dish.recipe.keys() for dish in self.snapshot.dishes)
+        return set(ingredients).union(*(recipe for recipe in recipes if recipe & ingredients))
 
     def slots_of(self, offer: Offer) -> tuple[Slot, ...]:
         """The deliveries that could bring the offer, earliest first."""
@@ -110,6 +134,8 @@ class Problem:
     @cached_property
     def unit_costs(self) -> dict[str, UnitCost]:
         """From the offers that may be bought, or from all of an ingredient's if none may."""
+        if self.whole:
+            return self.whole.unit_costs
         offers = [offer for found in self.offers.values() for offer in found]
         offers += [offer for offer in self.snapshot.offers if not self.offers.get(offer.ingredient)]
         return unit_costs(self.snapshot, offers, self.requirements.daily)

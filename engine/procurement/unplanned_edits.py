@@ -12,10 +12,12 @@ def with_placeholders(problem: Problem) -> Problem:
     Its lines then share fees, minimums and the budget like any other. The offers keep their ids, so the orders that are
     found are also valid for the real problem.
     """
+    unplanned = frozenset(name for name, _ in problem.fixed if name not in problem.offers)
+    return problem.once(_replacing, unplanned) if unplanned else problem
+
+
+def _replacing(problem: Problem, unplanned: frozenset[str]) -> Problem:
     snapshot = problem.snapshot
-    unplanned = {name for name, _ in problem.fixed} - problem.offers.keys()
-    if not unplanned:
-        return problem
     ordered = {(line.offer, line.arrives) for line in problem.fixed_orders}
     edited = {offer for offer, _ in ordered}
     placeholders = {

@@ -12,6 +12,7 @@ expectation-maximisation, and are not run to convergence.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -23,9 +24,17 @@ from engine.real_use.kalman import Filtered, run_filter
 from engine.real_use.rate import Estimate, UseRate
 from engine.snapshot import Count
 
+# An assessment and the pages that show it learn from the same counts, and the next one compares with them.
+REMEMBERED = 4
+
 
 def learn(counts: Sequence[Count], ingredients: Sequence[str]) -> dict[str, UseRate]:
     """Counts of other ingredients are ignored."""
+    return dict(_learn(tuple(counts), tuple(sorted(ingredients))))
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _learn(counts: tuple[Count, ...], ingredients: tuple[str, ...]) -> dict[str, UseRate]:
     table, kitchen = CountTable.of(counts, ingredients), _Prior.initial(len(ingredients))
     for _ in range(tuning.ROUNDS):
         # After a run of exact counts the fitted errors are near zero, and any real gap would be an outlier. So the

@@ -2,6 +2,7 @@
 
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from functools import lru_cache
 from typing import Annotated, Literal, get_args
 
 from pydantic import Field, field_serializer
@@ -229,6 +230,11 @@ class Policy(Frozen):
     """What ordering and receiving one delivery costs in work. `economic` weighs it, but it is not cash."""
 
 
+@lru_cache(maxsize=64)
+def _days_from(start: date, days: int) -> tuple[date, ...]:
+    return tuple(start + timedelta(days=k) for k in range(days))
+
+
 class SnapshotFields(Frozen):
     """A `Snapshot` before its fields have been checked against each other."""
 
@@ -268,7 +274,7 @@ class SnapshotFields(Frozen):
 
     @property
     def window(self) -> tuple[date, ...]:
-        return tuple(self.start + timedelta(days=k) for k in range(self.days))
+        return _days_from(self.start, self.days)
 
     @property
     def firm_before(self) -> datetime:

@@ -13,10 +13,15 @@ Derived = TypeVar("Derived")
 
 def cached(branch: Branch, name: str, derive: Callable[[], Derived]) -> Derived:
     """`derive` may read the day, the catalogue and whatever else plans rely on: all of that moves the revision."""
-    cache, key = caches["derived"], f"{name}/{branch.pk}/{branch.revision}/{branch.today()}/{branch.calendar_day()}"
+    return cached_under(f"{name}/{branch.pk}/{branch.revision}/{branch.today()}/{branch.calendar_day()}", derive)
+
+
+def cached_under(key: str, derive: Callable[[], Derived]) -> Derived:
+    """The key must name all that `derive` reads."""
+    cache = caches["derived"]
     derived: Derived | None = cache.get(key)
     if derived is None:
         derived = derive()
-        # The number of a revision that is rolled back will be used again.
+        # A revision or an id that is rolled back will be used again.
         transaction.on_commit(lambda: cache.set(key, derived))
     return derived

@@ -5,10 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
 
-from django.db import connection
-from django.db.models import Model
-
 from engine.triggers import Trigger
+from planning.branches.bulk import insert_rows
 from planning.branches.errors import RefusedError
 from planning.branches.fields import LARGEST, to_quantity
 from planning.branches.idempotency import check_key, request_digest, require_same, text_digest
@@ -183,13 +181,13 @@ def _add_lines(pairs: Sequence[tuple[Fact, Draft]]) -> None:
         for item in draft.items
     )
     sold = [(fact.pk, dish.pk, to_quantity(n)) for fact, draft in pairs for dish, n in draft.portions.items()]
-    _insert(DishLine, "fact_id, dish_id, portions", sold)
+    insert_rows(DishLine, "fact_id, dish_id, portions", sold)
     asked = [
         (fact.pk, dish.pk, modifier.pk, to_quantity(n))
         for fact, draft in pairs
         for (dish, modifier), n in draft.modifiers.items()
     ]
-    _insert(ModifierLine, "fact_id, dish_id, modifier_id, portions", asked)
+    insert_rows(ModifierLine, "fact_id, dish_id, modifier_id, portions", asked)
     for fact, draft in pairs:
         if draft.occasion:
             draft.occasion.fact = fact
@@ -204,11 +202,3 @@ def _keep_running_totals(branch: Branch, pairs: Sequence[tuple[Fact, Draft]]) ->
             add_to_totals(branch, Entry(fact.pk, fact.kind, fact.day, fact.happened_at, fact.key, True, sold, asked))
     for day in {draft.retracts.day for _, draft in pairs if draft.retracts and draft.retracts.rung_up}:
         rebuild_totals(branch, day)
-
-
-def _insert(model: type[Model], columns: str, rows: Sequence[tuple[int | Decimal, ...]]) -> None:
-    """Two years of sales are 100,000 lines, and `bulk_create` would spend a fifth of their import on them."""
-    if rows:
-        table, places = connection.ops.quote_name(model._meta.db_table), ", ".join(["%s"] * len(rows[0]))
-        with connection.cursor() as cursor:
-            cursor.executemany(f"INSERT INTO {table} ({columns}) VALUES ({places})", rows)

@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from datetime import date
-from functools import lru_cache
 from itertools import groupby
 from typing import Self
 
@@ -14,10 +13,20 @@ from agents.result import Result
 from engine.snapshot import Snapshot
 from planning.branches.models import Branch
 from planning.plans.compressed import compress
-from planning.plans.models import RESULTS_IN_MEMORY, Assessment, SalesMonth, SnapshotPart, StoredResult, StoredSnapshot
+from planning.plans.models import (
+    RESULTS,
+    RESULTS_IN_MEMORY,
+    Assessment,
+    SalesMonth,
+    SnapshotPart,
+    StoredResult,
+    StoredSnapshot,
+)
+from planning.plans.recent import Recent
 
 # In bytes of JSON. A shorter field compresses to less than the row and the digests that would share it.
 SHORTEST_PART = 2000
+WHOLE, WITHOUT_SALES = Recent[Snapshot](RESULTS_IN_MEMORY), Recent[Snapshot](RESULTS_IN_MEMORY)
 
 
 def keep_snapshot(run: Assessment, snapshot: Snapshot) -> None:
@@ -31,26 +40,30 @@ def store_snapshot(branch: Branch, snapshot: Snapshot, *, revision: int | None =
     """Under the lock. Long fields and months of sales that an earlier snapshot held are shared with it."""
     fields = snapshot.model_dump(mode="json", exclude={"sales"})
     long = {name: text for name, value in fields.items() if len(text := to_json(value)) >= SHORTEST_PART}
-    return branch.snapshots.create(
+    stored = branch.snapshots.create(
         revision=branch.revision if revision is None else revision,
         compressed=compress(to_json(fields, exclude=set(long))),
         parts=_store_parts(branch, long),
         sales_digests=_store_sales(branch, snapshot),
     )
+    key = SnapshotKey.of(stored).content
+    WITHOUT_SALES.put(key, WHOLE.put(key, snapshot).model_copy(update={"sales": {}}))
+    return stored
 
 
 def store_result(result: Result) -> StoredResult:
     body = result.model_dump_json().encode()
-    return StoredResult.objects.create(digest=_digest(body), compressed=compress(body))
+    RESULTS.put(digest := _digest(body), result)
+    return StoredResult.objects.create(digest=digest, compressed=compress(body))
 
 
 def load_snapshot(stored: StoredSnapshot) -> Snapshot:
-    return _with_sales(SnapshotKey.of(stored))
+    return WHOLE.get(SnapshotKey.of(stored).content, lambda: _with_sales(stored))
 
 
 def load_without_sales(stored: StoredSnapshot) -> Snapshot:
     """The snapshot with no sales history. It loads much faster, for pages that need only names, stock and lines."""
-    return _parse(SnapshotKey.of(stored))
+    return WITHOUT_SALES.get(SnapshotKey.of(stored).content, lambda: Snapshot.model_validate_json(stored.body))
 
 
 def _store_parts(branch: Branch, long: dict[str, bytes]) -> dict[str, str]:
@@ -88,17 +101,11 @@ class SnapshotKey:
         return cls((own, frozenset((stored.parts or {}).items()), tuple(stored.sales_digests)), stored)
 
 
-@lru_cache(maxsize=RESULTS_IN_MEMORY)
-def _parse(key: SnapshotKey) -> Snapshot:
-    return Snapshot.model_validate_json(key.stored.body)
-
-
-@lru_cache(maxsize=RESULTS_IN_MEMORY)
-def _with_sales(key: SnapshotKey) -> Snapshot:
-    months = SalesMonth.objects.filter(branch=key.stored.branch_id, digest__in=key.stored.sales_digests)
+def _with_sales(stored: StoredSnapshot) -> Snapshot:
+    months = SalesMonth.objects.filter(branch=stored.branch_id, digest__in=stored.sales_digests)
     sales = {day: sold for month in months.values_list("sales", flat=True) for day, sold in month.items()}
     by_day = {date.fromisoformat(day): sales[day] for day in sorted(sales)}
-    return _parse(key).model_copy(update={"sales": by_day})
+    return load_without_sales(stored).model_copy(update={"sales": by_day})
 
 
 def _digest(content: bytes) -> str:

@@ -8,7 +8,7 @@ from agents.result import Result
 from engine.answer import Outcome
 from engine.assessment.contract import Case, Route
 from engine.assessment.full_plan import FullPlan
-from engine.assessment.routes import choose_route, rescue, weigh_changes
+from engine.assessment.routes import choose_route, compare, rescue
 from engine.materiality.contract import Materiality
 
 logger = logging.getLogger(__name__)
@@ -16,7 +16,8 @@ logger = logging.getLogger(__name__)
 
 def assess(case: Case, gateway: Gateway | None = None) -> Result:
     """With a gateway, its model chooses what the specialists look at. Only a full plan consults them."""
-    materiality = weigh_changes(case)
+    comparison = compare(case)
+    materiality = comparison.weigh(case.thresholds) if comparison else None
     route = choose_route(case, materiality)
     match route:
         case Route.HARMLESS:
@@ -26,16 +27,14 @@ def assess(case: Case, gateway: Gateway | None = None) -> Result:
             answer, candidate = rescue(case)
             return Result.of(case, route, materiality, answer, candidate)
         case Route.FULL:
-            return _plan_in_full(case, materiality, gateway)
+            return _plan_in_full(case, materiality, FullPlan(case, materiality, comparison), gateway)
 
 
-def _plan_in_full(case: Case, materiality: Materiality | None, gateway: Gateway | None) -> Result:
+def _plan_in_full(case: Case, materiality: Materiality | None, plan: FullPlan, gateway: Gateway | None) -> Result:
     """The engine plans first. The coordinator then has the plan checked, and may ask a manager to review it."""
-    plan = FullPlan(case, materiality)
     try:
         plan.search()
     except Exception:
         # The coordinator's tools repeat the search. If it fails again, the manager is told at which step.
         logger.exception("The search of assessment %s failed", case.run)
-    result = coordinate(case, materiality, plan, reasoners_for(gateway), gateway)
-    return result.model_copy(update={"candidate": plan.as_published(result.candidate)}) if result.candidate else result
+    return coordinate(case, materiality, plan, reasoners_for(gateway), gateway)

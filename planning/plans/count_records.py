@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -40,8 +40,11 @@ class CountRecords:
         by_usage = set(self._branch.buying_rules.filter(basis=Basis.USAGE).values_list("ingredient", flat=True))
         self._stock = {pk: own for pk, own in stock.items() if own.ingredient.active and pk not in by_usage}
         self._edits = sorted({version.effective_at for own in book.versions.values() for version in own[1:]})
+        # A count sheet gives hundreds of ingredients the same moment.
+        self._day_of = cache(self._branch.business_day)
         self._drawn: dict[int, Quantities] = {}
         self._served: dict[tuple[datetime, datetime], list[tuple[date, Decimal]]] = {}
+        self._complete: dict[tuple[datetime, datetime], bool] = {}
 
     @property
     def recent(self) -> tuple[frozen.Count, ...]:
@@ -70,7 +73,7 @@ class CountRecords:
         if ingredient_id in self._recent.corrected:
             really = to_quantity(used * self._growth(ingredient_id, stock.counted_at, self._branch.now()))
         return {
-            "counted": self._branch.business_day(stock.counted_at),
+            "counted": self._day_of(stock.counted_at),
             "used_since_count": really,
             "unbooked": really - used,
             "estimated_since_count": max(stock.estimated_use, ZERO),
@@ -88,7 +91,7 @@ class CountRecords:
     def _records(self, counts: Mapping[int, list[Count]], first: date) -> _Records:
         first, found, corrected = max(first, self._trade.since), list[frozen.Count](), set[int]()
         for pk, own in counts.items():
-            known = [count for count in own if self._branch.business_day(count.at) >= first]
+            known = [count for count in own if self._day_of(count.at) >= first]
             known = self._without_recounted(known)
             if any(count.used > 0 for count in known[1:]):
                 pairs = self._reliable_pairs(known)
@@ -102,7 +105,7 @@ class CountRecords:
         kept = counts[:1]
         for count in counts[1:]:
             last = kept[-1]
-            is_next_day = self._branch.business_day(count.at) > self._branch.business_day(last.at)
+            is_next_day = self._day_of(count.at) > self._day_of(last.at)
             if is_next_day and (count.used or self._service(last.at, count.at)):
                 kept.append(count)
             else:
@@ -124,16 +127,20 @@ class CountRecords:
         return [
             (before, count)
             for before, count in pairwise(counts)
-            if _past_date_and_gone(count) <= MOST_UNCLEAR * count.used
-            and not any(self._trade.on(day).lacks_sales for day, _ in self._service(before.at, count.at))
+            if _past_date_and_gone(count) <= MOST_UNCLEAR * count.used and self._has_sales(before.at, count.at)
         ]
+
+    def _has_sales(self, began: datetime, ended: datetime) -> bool:
+        if (span := (began, ended)) not in self._complete:
+            self._complete[span] = not any(self._trade.on(day).lacks_sales for day, _ in self._service(*span))
+        return self._complete[span]
 
     def _stretches(self, pk: int, pairs: list[tuple[Count, Count]], uses: list[Decimal]) -> Iterator[frozen.Count]:
         for (before, count), used in zip(pairs, uses, strict=True):
             yield frozen.Count(
                 ingredient=str(pk),
-                day=self._branch.business_day(count.at),
-                since=self._branch.business_day(before.at),
+                day=self._day_of(count.at),
+                since=self._day_of(before.at),
                 book=_in_date(count) + count.used - used,
                 found=count.counted,
                 used=used,

@@ -1,7 +1,6 @@
 """The tables of policies, edits, assessments, versions and decisions."""
 
 from decimal import Decimal
-from functools import lru_cache
 from typing import Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -20,10 +19,13 @@ from planning.orders.models import NEVER_PLACED, Packs, PurchaseOrder
 from planning.plans.call_models import RecordedCall as RecordedCall
 from planning.plans.compressed import BodyField, decompress
 from planning.plans.notice_models import MailedNotice as MailedNotice
+from planning.plans.recent import Recent
 from planning.plans.review_models import Review as Review
 
 # The result for a branch with 300 ingredients takes about 15 MB.
 RESULTS_IN_MEMORY = 8
+RESULTS = Recent[Result](RESULTS_IN_MEMORY)
+"""By digest."""
 
 
 def _percent(name: str, default: int, help_text: str) -> "models.PositiveSmallIntegerField[int, int]":
@@ -206,10 +208,8 @@ class StoredResult(AppendOnly):
         return decompress(self.compressed)
 
 
-@lru_cache(maxsize=RESULTS_IN_MEMORY)
 def read_result(digest: str) -> Result:
-    """Safe to cache, because a result's digest changes with its content."""
-    return Result.model_validate_json(StoredResult.objects.get(digest=digest).body)
+    return RESULTS.get(digest, lambda: Result.model_validate_json(StoredResult.objects.get(digest=digest).body))
 
 
 class Execution(models.TextChoices):

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Self
 
 from agents.result import Result
@@ -10,6 +11,7 @@ from engine.assessment.contract import Candidate, Case, Route
 from engine.explanation.contract import Delivery
 from engine.materiality import weigh
 from engine.triggers import Trigger
+from planning.branches.bulk import insert_rows
 from planning.branches.fields import to_money
 from planning.branches.models import Branch
 from planning.branches.revisions import audit, locked
@@ -32,6 +34,11 @@ from planning.plans.selectors import is_rejected, newest_version, unsent_deliver
 OVERTAKING = set(Trigger) - {Trigger.SALES, Trigger.COUNT, Trigger.WASTE, Trigger.CORRECTION, Trigger.DELIVERY}
 # A till brings a check with each ticket, so a harmless check of sales keeps no snapshot, and only this many findings.
 FINDINGS_KEPT = 3
+LINE_COLUMNS = (
+    "delivery_id, ingredient_id, offer_id, packs, pack_size, pack_price, code, pack_name, pack_words, catch_weight"
+)
+
+Draft = tuple[PlanDelivery, list[Goods]]
 
 
 @dataclass(frozen=True)
@@ -122,9 +129,9 @@ def _adopt(branch: Branch, run: Assessment, result: Result, candidate: Candidate
     for delivery, _ in drafts:
         delivery.version = version
     PlanDelivery.objects.bulk_create(delivery for delivery, _ in drafts)
-    PlanLine.objects.bulk_create(PlanLine(delivery=due, **item.columns()) for due, goods in drafts for item in goods)
+    insert_rows(PlanLine, LINE_COLUMNS, [_row(due, item) for due, goods in drafts for item in goods])
     confirm(version, revision=branch.revision, basis=run)
-    _carry_approvals(branch, version, {DeliveryTerms.of(delivery, goods): delivery for delivery, goods in drafts})
+    _carry_approvals(branch, version, drafts)
     # The engine calls a plan unchanged if only its prices moved, but the manager must approve the new prices.
     return result.model_copy(update={"outcome": Outcome.REVISE_PLAN}) if last else result
 
@@ -134,7 +141,7 @@ def _is_turned_down(version: PlanVersion) -> bool:
     return is_rejected(version) or version.deliveries.filter(approval__order__status=Status.WITHDRAWN).exists()
 
 
-def _is_the_same(published: list[PlanDelivery], drafts: list[tuple[PlanDelivery, list[Goods]]]) -> bool:
+def _is_the_same(published: list[PlanDelivery], drafts: list[Draft]) -> bool:
     """The amounts tell most plans apart, without reading their lines."""
     if sorted(due.goods for due in published) != sorted(due.goods for due, _ in drafts):
         return False
@@ -143,7 +150,7 @@ def _is_the_same(published: list[PlanDelivery], drafts: list[tuple[PlanDelivery,
     }
 
 
-def _draft(branch: Branch, delivery: Delivery, offers: dict[int, Offer]) -> tuple[PlanDelivery, list[Goods]]:
+def _draft(branch: Branch, delivery: Delivery, offers: dict[int, Offer]) -> Draft:
     goods = [Goods.of_offer(offers[int(line.offer)], line.packs) for line in delivery.lines]
     draft = PlanDelivery(
         supplier_id=int(delivery.supplier),
@@ -156,9 +163,17 @@ def _draft(branch: Branch, delivery: Delivery, offers: dict[int, Offer]) -> tupl
     return draft, goods
 
 
-def _carry_approvals(branch: Branch, version: PlanVersion, deliveries: dict[DeliveryTerms, PlanDelivery]) -> None:
+def _row(delivery: PlanDelivery, line: Goods) -> tuple[int | str | Decimal | None, ...]:
+    ids = (delivery.pk, line.ingredient.pk, line.offer.pk if line.offer else None)
+    wording = (line.code, line.pack_name, line.pack_words, line.catch_weight)
+    return (*ids, line.packs, line.pack_size, line.pack_price, *wording)
+
+
+def _carry_approvals(branch: Branch, version: PlanVersion, drafts: list[Draft]) -> None:
     """An unsent order keeps its approval if the version holds it unchanged, and is withdrawn if not."""
-    for order in orders_of(branch).filter(origin=Origin.PLAN, status__in=UNSENT).prefetch_related("lines__offer"):
+    orders = orders_of(branch).filter(origin=Origin.PLAN, status__in=UNSENT).prefetch_related("lines__offer")
+    deliveries = {DeliveryTerms.of(delivery, goods): delivery for delivery, goods in drafts} if orders else {}
+    for order in orders:
         if delivery := deliveries.pop(DeliveryTerms.of(order), None):
             Approval.objects.create(delivery=delivery, decision=order.approvals.latest("id").decision, order=order)
         else:

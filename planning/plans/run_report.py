@@ -40,6 +40,12 @@ class RunReport:
         return (self.result.candidate or self.result).unplanned
 
     @property
+    def repaired(self) -> list[str]:
+        """The only ingredients that were planned again. Empty if the whole kitchen was."""
+        names = self.result.candidate.repaired if self.result.candidate else ()
+        return sorted(self.ingredients[name].label for name in names)
+
+    @property
     def without_stock(self) -> list[str]:
         return [self.ingredients[item.ingredient].label for item in self.unplanned if item.cause == "unknown_stock"]
 

@@ -49,7 +49,7 @@ def _spoilage(plan: VersionStatus) -> Iterator[Spoilage]:
         dues = [due for due in supplies.on_order[int(surplus.ingredient)] if not due.late]
         if not dues or surplus.quantity <= (least := _least_worth_a_call(dues, share)):
             continue
-        if not (now := supplies.runways.get(int(surplus.ingredient))):
+        if not (now := supplies.runway(int(surplus.ingredient))):
             continue
         unused = _unused(now)
         moments = {min(due.ordered_at for due in dues), max(due.ordered_at for due in dues)}

@@ -159,15 +159,23 @@ class Supplies:
     @cached_property
     def runways(self) -> dict[int, Runway]:
         """Only where both the stock and the use are known. A plan forecasts no use of par items or of preps."""
-        if not self._use:
-            return {}
-        forecast = (item.id for item in self._use.snapshot.ingredients if not item.par and not item.batch)
-        start = self._books[1].next_day()
-        return {
-            int(name): self._runway(stock, start, need)
-            for name in forecast
-            if (stock := self.stock[int(name)]).quantity is not None and (need := self._need(self._use, stock, start))
-        }
+        return {pk: runway for pk in sorted(self._forecast) if (runway := self.runway(pk))}
+
+    def runway(self, ingredient_id: int) -> Runway | None:
+        if not self._use or ingredient_id not in self._forecast:
+            return None
+        stock, start = self.stock[ingredient_id], self._start
+        need = self._need(self._use, stock, start) if stock.quantity is not None else []
+        return self._runway(stock, start, need) if need else None
+
+    @cached_property
+    def _forecast(self) -> set[int]:
+        items = self._use.snapshot.ingredients if self._use else ()
+        return {int(item.id) for item in items if not item.par and not item.batch}
+
+    @cached_property
+    def _start(self) -> date:
+        return self._books[1].next_day()
 
     def in_hand(self, ingredient_id: int) -> InHand | None:
         """None if its stock is unknown."""

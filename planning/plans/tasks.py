@@ -17,8 +17,8 @@ from planning.plans.notices import send_notices
 from planning.plans.schedule import queue_scheduled_plan
 
 # Facts that follow each other this closely are one burst, and get one assessment.
-QUIET_SECONDS = 0.15
-MOST_PAUSES = 6
+QUIET_SECONDS = 0.05
+MOST_PAUSES = 18
 
 logger = logging.getLogger(__name__)
 

@@ -75,6 +75,7 @@ def _freeze_case(branch: Branch, run: Assessment) -> Case:
         fell_short=frozenset(str(ingredient_id) for change in changes for ingredient_id in change.ingredient_ids),
         approved=frozenset((str(due.supplier_id), due.arrives) for due in unsent if due.order),
         money=money_in(branch.currency),
+        earlier=confirmation.candidate if confirmation else None,
     )
     if not case.is_sales_check:
         keep_snapshot(run, snapshot)

@@ -8,15 +8,13 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.procurement import costing, tuning
-from engine.procurement.economic.demand_scenarios import DishDemand, IngredientDemand
+from engine.procurement.economic.demand_scenarios import IngredientDemand
 from engine.procurement.economic.firm_lines import FirmSearch
-from engine.procurement.economic.inventory import Inventory
 from engine.procurement.economic.outlook import Outlook
 from engine.procurement.economic.plan_stability import outlook_is_good_enough, smallest_change
 from engine.procurement.economic.purchase_options import PurchaseOptions
 from engine.procurement.economic.selection_mip import Selection
-from engine.procurement.economic.supplier_reliability import SupplierReliability
-from engine.procurement.economic.two_stage_model import TwoStageModel
+from engine.procurement.economic.two_stage_model import TwoStageModel, servable_demand
 from engine.procurement.problem import Problem, SearchResult
 from engine.procurement.solver import SolveStatus
 from engine.validation import validate
@@ -31,14 +29,7 @@ class FirstStage:
     selection: Selection
 
     @classmethod
-    def solve(
-        cls,
-        purchasing: PurchaseOptions,
-        demand: IngredientDemand,
-        reliability: SupplierReliability | None,
-        deadline: float,
-    ) -> Self:
-        model = TwoStageModel.of(purchasing, demand, reliability)
+    def solve(cls, model: TwoStageModel, deadline: float) -> Self:
         firm = FirmSearch(model.simulation, deadline)
         return cls(model, firm, firm.best())
 
@@ -55,7 +46,7 @@ class FirstStage:
 def search(problem: Problem) -> SearchResult:
     if problem.out_of_time:
         return SearchResult(SolveStatus.STOPPED)
-    purchasing = PurchaseOptions.of(problem)
+    purchasing = problem.once(PurchaseOptions.of)
     found = _plan(problem, purchasing) if len(purchasing.firm) else SearchResult(SolveStatus.COMPLETE, purchasing.fixed)
     # Only a manager's edit can leave no valid plan: one that overfills a store, or that no padding lifts to a minimum.
     if found.status is SolveStatus.COMPLETE and purchasing.fixed and _is_refused(problem, found):
@@ -92,10 +83,8 @@ def _solve_first_stage(problem: Problem, purchasing: PurchaseOptions) -> FirstSt
     Ingredients are simulated separately, so the first selection buys the rest of a dish that cannot be made. If the
     budget is the cause, the next one spreads the cash over whole dishes. Otherwise it drops those portions from demand.
     """
-    dishes = DishDemand.of(problem, Inventory.of(problem, purchasing))
-    demand, supplied = dishes.servable(purchasing)
-    reliability = SupplierReliability.of(problem, purchasing, dishes.portions.shape[2])
-    stage, rationed = FirstStage.solve(purchasing, demand, reliability, problem.deadline), False
+    dishes, _, supplied, reliability = problem.once(servable_demand)
+    stage, rationed = FirstStage.solve(problem.once(TwoStageModel.servable), problem.deadline), False
     for _ in range(tuning.MOST_REPLANS):
         if stage.selection.status is not SolveStatus.COMPLETE:
             break
@@ -109,7 +98,8 @@ def _solve_first_stage(problem: Problem, purchasing: PurchaseOptions) -> FirstSt
             unused_value = (stage.demand.mean - dishes.demand(supplied).mean).sum(axis=0) @ purchasing.usual_price
             if unused_value <= tuning.WORTH_REPLANNING * stage.demand.mean.mean(axis=0) @ purchasing.usual_price:
                 break
-        stage = FirstStage.solve(purchasing, dishes.demand(supplied, rationed=rationed), reliability, problem.deadline)
+        model = TwoStageModel.of(purchasing, dishes.demand(supplied, rationed=rationed), reliability)
+        stage = FirstStage.solve(model, problem.deadline)
     return stage
 
 

@@ -1,8 +1,9 @@
 """Builds the second stage: the delivery schedule, the ordering rule, and the simulation that prices firm lines."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
+from engine.arrays import Floats
 from engine.procurement.economic.demand_scenarios import DishDemand, IngredientDemand
 from engine.procurement.economic.inventory import Inventory
 from engine.procurement.economic.joint_replenishment import JointReplenishment
@@ -31,11 +32,21 @@ class TwoStageModel:
         return cls(demand, ranking, recourse, Simulation(purchasing, demand, recourse, reliability))
 
     @classmethod
-    def servable(cls, problem: Problem, purchasing: PurchaseOptions) -> Self:
+    def servable(cls, problem: Problem) -> Self:
         """The model for all the demand that some order could still serve."""
-        dishes = DishDemand.of(problem, Inventory.of(problem, purchasing))
-        return cls.of(
-            purchasing,
-            dishes.servable(purchasing)[0],
-            SupplierReliability.of(problem, purchasing, dishes.portions.shape[2]),
-        )
+        demand = problem.once(servable_demand)
+        return cls.of(problem.once(PurchaseOptions.of), demand.ingredients, demand.reliability)
+
+
+class ServableDemand(NamedTuple):
+    dishes: DishDemand
+    ingredients: IngredientDemand
+    supplied: Floats
+    reliability: SupplierReliability | None
+
+
+def servable_demand(problem: Problem) -> ServableDemand:
+    purchasing = problem.once(PurchaseOptions.of)
+    dishes = DishDemand.of(problem, Inventory.of(problem, purchasing))
+    reliability = SupplierReliability.of(problem, purchasing, dishes.portions.shape[2])
+    return ServableDemand(dishes, *dishes.servable(purchasing), reliability)

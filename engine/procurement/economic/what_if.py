@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
 import numpy as np
@@ -58,17 +59,23 @@ class Substitute:
 
 class WhatIf:
     def __init__(self, problem: Problem, orders: Sequence[Order]) -> None:
-        self._problem, self._purchasing = problem, PurchaseOptions.of(problem)
+        self._problem, self._purchasing = problem, problem.once(PurchaseOptions.of)
         self._packs = self._purchasing.packs_of(tuple(orders))
         self._items = {name: place for place, name in enumerate(problem.offers)}
 
     @cached_property
     def _model(self) -> TwoStageModel:
-        return TwoStageModel.servable(self._problem, self._purchasing)
+        return self._problem.once(TwoStageModel.servable)
 
     def cost(self) -> float:
         """The expected avoidable cost of the plan's firm lines, with later runs ordering by the recourse."""
         return SelectionMip(self._candidates, self._problem.deadline).cost(self._candidates.add_plan(self._packs))
+
+    def schedule(self) -> tuple[tuple[str, date], ...]:
+        """The deliveries after the window that later runs are expected to order, by supplier and day."""
+        slots = self._purchasing.slots
+        later = self._model.recourse.scheduled & ~slots.firm & (slots.day >= self._problem.window_days)
+        return tuple(slot for slot, place in slots.places.items() if later[place])
 
     def next_scheduled(self, ingredient: str, first: int) -> int:
         """The first day from `first` on for which a later run is expected to order it, or else the horizon."""

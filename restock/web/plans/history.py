@@ -75,6 +75,7 @@ def assessment(request: BranchRequest, pk: int) -> HttpResponse:
         "causes": with_links(request.branch, changes[:CAUSES_SHOWN]),
         "run_report": run_report,
         "findings": sorted(materiality.findings, key=lambda finding: not finding.material) if materiality else [],
+        "repaired": run_report.repaired if run_report else [],
         "gaps": run_report.alarms if run_report and run_report.result.candidate else [],
         "seconds": (run.finished_at - run.started_at).total_seconds() if run.finished_at else None,
     }

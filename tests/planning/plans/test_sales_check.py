@@ -8,9 +8,11 @@ import pytest
 from planning.catalogue.models import Modifier
 from planning.catalogue.services import save_modifier, set_modifier_recipe
 from planning.ledger.services.sales import record_sales_so_far
-from planning.plans import archive, models, sales_check, worker
+from planning.plans import sales_check, worker
+from planning.plans.models import Execution
 from planning.plans.services.deciding import OutOfDateError
 from tests.kitchen import MON, dec, key
+from tests.planning.plans.cold_start import forget_everything
 from tests.planning.plans.diner import Diner
 
 pytestmark = pytest.mark.django_db
@@ -50,18 +52,22 @@ def test_a_worker_that_has_just_started_gives_the_same_answer(kitchen, freeze):
     at = kitchen.branch.now()
     check()
     warm = check()
-    for cache in (sales_check._projected, archive._parse, archive._with_sales, models.read_result):
-        cache.cache_clear()
+    forget_everything()
     assert (check(), freeze.call_count) == (warm, 0)
 
 
-def test_an_approval_sees_what_the_quick_check_does_not(kitchen):
+@pytest.mark.parametrize("a_later_run_fails", [False, True])
+def test_an_approval_sees_what_the_quick_check_does_not(kitchen, a_later_run_fails):
     double = save_modifier(**kitchen.as_manager, modifier=Modifier(name="Double"))
     set_modifier_recipe(**kitchen.as_manager, modifier=double, quantities={kitchen.items[0]: dec(0.4)})
     kitchen.assess()
     sold = {"portions": {kitchen.stew: dec(11)}, "modifiers": {(kitchen.stew, double): dec(11)}}
     record_sales_so_far(**kitchen.as_staff, **sold, key=key())
     assert kitchen.assess().route == "harmless"
+    if a_later_run_fails:
+        failed = kitchen.branch.assessments.exclude(snapshot=None).latest("id")
+        failed.pk, failed.status, failed.outcome = None, Execution.FAILED, ""
+        failed.save()
     with pytest.raises(OutOfDateError, match="Item 0"):
         kitchen.approve(early=True)
     assert kitchen.assess().version.number == 2

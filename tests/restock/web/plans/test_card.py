@@ -132,7 +132,7 @@ def test_a_version_awaiting_a_decision_is_never_replaced_unasked(kitchen, phone)
     kitchen.count({kitchen.veg: 4})
     checking = phone.poll(card)
     assert "Checking the plan" in text(checking)
-    assert "every 250ms" in checking.text
+    assert "every 100ms" in checking.text
 
     kitchen.assess()
     strip = phone.poll(checking)
