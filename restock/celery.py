@@ -51,6 +51,7 @@ app.conf.update(
         "mail.*": {"queue": MAIL_QUEUE},
         "plans.send_notices": {"queue": MAIL_QUEUE},
         "tills.read": {"queue": TILL_QUEUE},
+        "tills.take_back": {"queue": TILL_QUEUE},
     },
     task_ignore_result=True,
     task_publish_retry=False,

@@ -55,7 +55,9 @@ class Connection(models.Model):
     closed_from = models.DateField(null=True)
     closed_until = models.DateField(null=True)
     last_sale_at = models.DateTimeField(null=True)
-    taking_back = models.BooleanField(default=False, help_text="Its sales are being voided, and then it is deleted.")
+    orders_ahead_json = models.JSONField(
+        default=dict, help_text="By id, each order for later: when it is for, and when it was last changed."
+    )
 
     problem = models.CharField(max_length=20, choices=Problem, blank=True)
     cause = models.TextField(blank=True)
@@ -83,3 +85,20 @@ class Connection(models.Model):
     @property
     def has_history(self) -> bool:
         return self.branch.business_day(self.read_from) < self.first_day
+
+
+class PastLocation(models.Model):
+    """A location that a branch no longer reads. Its sales count until they are taken back, and then it is deleted."""
+
+    branch = models.ForeignKey(Branch, models.PROTECT, related_name="+")
+    source = models.CharField(max_length=200, help_text="As on its tickets.")
+    label = models.CharField(max_length=250)
+    taken_back_by = models.ForeignKey(
+        User, models.PROTECT, null=True, related_name="+", help_text="While a worker voids its sales in their name."
+    )
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["branch", "source"], name="past_location_is_unique")]
+
+    def __str__(self) -> str:
+        return self.label

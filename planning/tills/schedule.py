@@ -15,11 +15,13 @@ OVERLAP = timedelta(minutes=10)
 LATEST = timedelta(hours=72)
 LONGEST_RANGE = timedelta(days=7)
 MENU_EVERY = timedelta(hours=1)
+SECOND = timedelta(seconds=1)
 
 
 class ReadingKind(StrEnum):
     MENU = "menu"
     NEW = "new"
+    DUE = "due"
     LATE = "late"
     HISTORY = "history"
 
@@ -45,6 +47,10 @@ def next_reading(connection: Connection, now: datetime) -> Reading | None:
         return _onward(ReadingKind.NEW, min(connection.last_sale_at or connection.read_from, now) - OVERLAP, now)
     if now - read_until >= connection.till.poll_every:
         return _onward(ReadingKind.NEW, read_until - OVERLAP, now)
+    if due := _orders_due(connection):
+        # A till need not report an order again when its time comes, so it is asked for by when it was last changed.
+        changed = min(due.values())
+        return Reading(kind=ReadingKind.DUE, since=changed - SECOND, until=changed + SECOND)
     if branch.business_day(connection.reread_at) < branch.business_day(now):
         return _onward(ReadingKind.LATE, connection.reread_at - LATEST - OVERLAP, now)
     if not connection.has_history:
@@ -52,6 +58,15 @@ def next_reading(connection: Connection, now: datetime) -> Reading | None:
         since = max(connection.read_from - LONGEST_RANGE, day_before)
         return Reading(kind=ReadingKind.HISTORY, since=since, until=connection.read_from)
     return None
+
+
+def _orders_due(connection: Connection) -> dict[str, datetime]:
+    """The orders for later whose time has come, each with when it was last changed."""
+    return {
+        ticket_id: datetime.fromisoformat(changed)
+        for ticket_id, (at, changed) in connection.orders_ahead_json.items()
+        if datetime.fromisoformat(at) <= connection.read_until
+    }
 
 
 def _onward(kind: ReadingKind, since: datetime, now: datetime) -> Reading:
@@ -65,6 +80,11 @@ def finish(connection: Connection, reading: Reading, menu_version: str) -> None:
             connection.menu_read_at, connection.menu_version = reading.until, menu_version
         case ReadingKind.NEW:
             connection.read_until, connection.reread_at = reading.until, min(connection.reread_at, reading.until)
+        case ReadingKind.DUE:
+            # One that was not found has been changed since, and comes with the new tickets.
+            for ticket_id, changed in _orders_due(connection).items():
+                if reading.since < changed < reading.until:
+                    del connection.orders_ahead_json[ticket_id]
         case ReadingKind.LATE:
             connection.reread_at = reading.until
         case ReadingKind.HISTORY:

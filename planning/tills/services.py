@@ -15,9 +15,9 @@ from planning.branches.models import Branch, User
 from planning.branches.revisions import acting, audit, lock_every_branch, wake
 from planning.tills.encryption import encrypt
 from planning.tills.interface import Access, KeyRefusedError, Location, TillError, Vendor
-from planning.tills.models import Account, Connection, Problem
+from planning.tills.models import Account, Connection, PastLocation, Problem
 
-READ_TASK = "tills.read"
+READ_TASK, TAKE_BACK_TASK = "tills.read", "tills.take_back"
 HISTORY = timedelta(days=365)
 # For the owner to choose branches, after a key has passed its test.
 UNUSED_KEY_KEPT = timedelta(hours=1)
@@ -61,7 +61,9 @@ def connect_till(*, actor: User, account: Account, branches: Mapping[Location, B
     if not branches:
         raise RefusedError("Choose a branch for at least one location.")
     if len(set(branches.values())) < len(branches):
-        raise RefusedError("A branch can read only one location.")
+        raise RefusedError(
+            "A branch can read only one location. Choose its main one, and import the other's export to add its sales."
+        )
     lock_every_branch()
     if not Account.objects.select_for_update().filter(pk=account.pk):
         raise RefusedError("That key was left unused, and has been deleted. Paste it again.")
@@ -78,16 +80,14 @@ def start_reading(branch: Branch, account: Account, location: Location, *, first
     now, place = branch.now(), {"vendor": account.vendor, "location": location.id}
     if Connection.objects.filter(**place).exclude(branch=branch).exists():
         raise RefusedError(f"{location.name} is connected to another branch. Disconnect it there first.")
-    if Connection.objects.filter(branch=branch, taking_back=True).exists():
-        raise RefusedError(
-            f"The last till's sales are still being taken back at {branch}. Try again when that is done."
-        )
     if other := Connection.objects.filter(branch=branch).exclude(**place).first():
         raise RefusedError(f"{branch} is connected to {other}. Disconnect that first.")
     connection = Connection.objects.select_for_update().filter(branch=branch).first() or Connection(
         branch=branch, connected_at=now, first_day=first_day, read_from=now, read_until=now, reread_at=now, **place
     )
     connection.location_name = location.name[:200]
+    # This also ends a taking back. What was voided is restored as the history is read again.
+    PastLocation.objects.filter(branch=branch, source=connection.source).delete()
     _hand_over(connection, account)
     audit(branch, actor=account.owner, action="till.connect", summary=f"Connected {connection}")
 
@@ -105,28 +105,37 @@ def _hand_over(connection: Connection, account: Account) -> None:
 def disconnect_till(*, actor: User, branch: Branch, take_back: bool = False) -> None:
     """The sales that were read stay, unless `take_back` has a worker void them, as after a wrong choice of branch."""
     with acting(actor, branch, Right.OWN):
-        if not take_back:
-            stop_reading(branch, actor)
-        elif connection := Connection.objects.select_for_update().filter(branch=branch).first():
-            connection.taking_back = True
-            _hand_over(connection, keyless_account(connection.vendor, actor))
-            audit(branch, actor=actor, action="till.take_back", summary=f"Taking back the sales of {connection}")
+        if not (connection := stop_reading(branch, actor)):
+            return
+        location = PastLocation.objects.create(branch=branch, source=connection.source, label=str(connection))
+        if take_back:
+            take_back_till_sales(actor=actor, location=location)
+
+
+def take_back_till_sales(*, actor: User, location: PastLocation) -> None:
+    """A worker voids them. Another location can be read meanwhile."""
+    with acting(actor, location.branch, Right.OWN):
+        if not PastLocation.objects.filter(pk=location.pk).update(taken_back_by=actor):
+            raise RefusedError(f"{location} has been connected again, or its sales are already taken back.")
+        audit(location.branch, actor=actor, action="till.take_back", summary=f"Taking back the sales of {location}")
+        transaction.on_commit(lambda: wake(TAKE_BACK_TASK, location.pk))
 
 
 def keyless_account(vendor: str, owner: User) -> Account:
-    """For work that needs a person's authority, and makes no call to a vendor."""
+    """For a till that needs a person's authority, and makes no call to a vendor."""
     nothing = encrypt({})
     return Account.objects.create(
         vendor=vendor, owner=owner, encrypted_key=nothing, encrypted_kept=nothing, added_at=timezone.now()
     )
 
 
-def stop_reading(branch: Branch, actor: User | None) -> None:
+def stop_reading(branch: Branch, actor: User | None) -> Connection | None:
     """Under the lock."""
     if connection := Connection.objects.filter(branch=branch).first():
         audit(branch, actor=actor, action="till.disconnect", summary=f"Disconnected {connection}")
         connection.delete()
         _forget_if_unused(connection.account_id)
+    return connection
 
 
 def retry_till(*, actor: User, branch: Branch) -> None:

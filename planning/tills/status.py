@@ -44,16 +44,13 @@ class TillStatus:
 
     @property
     def unknown_since(self) -> datetime | None:
-        if not self.trouble or self.connection.taking_back:
+        if not self.trouble:
             return None
         return self.connection.last_sale_at if self.trouble.is_quiet else self.connection.read_until
 
     @cached_property
     def trouble(self) -> Trouble | None:
         connection, till = self.connection, self.connection.till.label
-        if connection.taking_back:
-            why = connection.cause if connection.account else "It has stopped. An owner can take back the rest."
-            return Trouble(f"The sales from {till} are being taken back", why or "It is disconnected after that.")
         match connection.problem:
             case Problem.REFUSED:
                 return Trouble(f"{till} refuses its key", connection.cause, needs_key=True)

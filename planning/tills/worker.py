@@ -15,7 +15,7 @@ from planning.branches.errors import NotAllowedError, RefusedError
 from planning.branches.leases import Lease, claim, leased, unleased
 from planning.branches.models import DAY, User
 from planning.branches.revisions import locked
-from planning.imports.services.live import TICKETS_AT_ONCE, close_live_days, record_live_menu, record_live_tickets
+from planning.imports.services.live import close_live_days, record_live_menu, record_live_tickets
 from planning.imports.till.live_tickets import LiveTicket, MenuEntry
 from planning.plans.models import Execution
 from planning.tills.encryption import UnreadableError, decrypt, encrypt
@@ -31,7 +31,7 @@ from planning.tills.interface import (
 )
 from planning.tills.models import Account, Connection, Problem
 from planning.tills.schedule import OVERLAP, Reading, ReadingKind, finish, next_reading, whole_days
-from planning.tills.services import end_authority, stop_reading
+from planning.tills.services import end_authority
 
 # Longer than a turn's calls can take before they time out.
 LEASE = timedelta(minutes=2)
@@ -41,7 +41,7 @@ LONGEST_WAIT = timedelta(hours=1)
 OURS = "That is a failure of ReStock's own, and the server's log has more."
 POSITION = (
     *("read_from", "read_until", "reread_at", "menu_read_at", "menu_version", "reading_json"),
-    *("closed_from", "closed_until", "last_sale_at"),
+    *("closed_from", "closed_until", "last_sale_at", "orders_ahead_json"),
 )
 
 logger = logging.getLogger(__name__)
@@ -63,10 +63,7 @@ def work(connection_id: int) -> None:
         return
     turn = Turn(connection, connection.account)
     try:
-        if connection.taking_back:
-            turn.take_back_a_page()
-        else:
-            turn.read_a_page()
+        turn.read_a_page()
     except ThrottledError as error:
         turn.put_off(max(error.wait, FIRST_RETRY) if error.wait else turn.backoff())
     except CursorExpiredError:
@@ -116,18 +113,6 @@ class Turn:
             position = {name: getattr(connection, name) for name in POSITION}
             self.lease.release(**position, due_at=timezone.now() + self._pause(), problem="", cause="", failures=0)
 
-    def take_back_a_page(self) -> None:
-        """Each void bears the ticket's own time of change, so reading the till again restores it."""
-        source, branch = self.connection.source, self.branch
-        held = branch.till_tickets.filter(source=source).exclude(lines=[]).order_by("day", "pk")[:TICKETS_AT_ONCE]
-        if voids := [LiveTicket(row.ticket_id, row.until, row.updated_at, (), row.number) for row in held]:
-            record_live_tickets(actor=self.actor, branch=branch, source=source, tickets=voids)
-            self.lease.release(problem="", cause="", failures=0)
-            return
-        with locked(branch):
-            if self.lease.is_held():
-                stop_reading(branch, self.actor)
-
     def backoff(self) -> timedelta:
         """It doubles with each failure, and varies so that branches do not all come back at once."""
         return min(FIRST_RETRY * (1 << min(self.connection.failures, 10)), LONGEST_RETRY) * uniform(1, 1.25)
@@ -160,6 +145,10 @@ class Turn:
         tickets = [_so_far(ticket, now) for ticket in given if branch.business_day(ticket.at) >= connection.first_day]
         if tickets:
             record_live_tickets(actor=self.actor, branch=branch, source=connection.source, tickets=tickets)
+        for ticket in given:
+            connection.orders_ahead_json.pop(ticket.id, None)
+            if ticket.lines and _is_for_later(ticket, now):
+                connection.orders_ahead_json[ticket.id] = [ticket.at.isoformat(), ticket.updated_at.isoformat()]
         sales = [ticket.at for ticket in tickets if ticket.lines]
         connection.last_sale_at = max(filter(None, (*sales, connection.last_sale_at)), default=None)
 
@@ -192,8 +181,13 @@ class Turn:
         return till.history_pause if following.kind in (ReadingKind.HISTORY, ReadingKind.LATE) else till.page_pause
 
 
+def _is_for_later(ticket: LiveTicket, now: datetime) -> bool:
+    """A time only a little ahead is the till's clock running fast."""
+    return ticket.at > now + OVERLAP
+
+
 def _so_far(ticket: LiveTicket, now: datetime) -> LiveTicket:
-    """An order for later has used nothing yet. A time only a little ahead is the till's clock running fast."""
+    """An order for later has used nothing yet."""
     if ticket.at <= now:
         return ticket
-    return replace(ticket, at=now, lines=ticket.lines if ticket.at <= now + OVERLAP else ())
+    return replace(ticket, at=now, lines=() if _is_for_later(ticket, now) else ticket.lines)

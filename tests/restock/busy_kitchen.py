@@ -54,7 +54,7 @@ from planning.proposals.parties import By
 from planning.proposals.services.deciding import decide
 from planning.proposals.services.standing import grant_standing_approval
 from planning.tills.interface import Location
-from planning.tills.models import Account, Connection, Problem
+from planning.tills.models import Account, Connection, PastLocation, Problem
 from planning.tills.services import start_reading
 from restock.invitations import invite
 from restock.tools import registry
@@ -222,6 +222,7 @@ class BusyKitchen(Kitchen):
         name, at = " ".join(private("Till").split()), self.at(MON - timedelta(days=44), "12:00")
         ticket = LiveTicket(name, at, at, (SoldLine(name, name, dec(1)),), number=name)
         record_live_tickets(**self.as_manager, source=name, tickets=[ticket])
+        self.past_location = PastLocation.objects.create(branch=self.branch, source=name, label=private("Stall"))
         line = SaleLine(when=at - timedelta(days=1), item=name, quantity=dec(1), ticket=name)
         post_ticket_lines(**self.as_manager, lines=[line], key=key())
 

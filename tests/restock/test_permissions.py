@@ -62,7 +62,7 @@ RULES = {
         tool:propose_price_change tool:propose_menu_availability tool:propose_stock_correction
         tool:propose_purchase_order tool:propose_refund tool:propose_shift_change""",
     "own": """estimating tokens token-revoke invitations invitation-withdraw bring-in
-        till-key till-locations till-disconnect""",
+        till-key till-locations till-disconnect till-take-back""",
     "proposer": "tool:wait_for_decision tool-cancel",
     "token": "api:branches api:stock api:plan api:plan_version",
     "till": "api:post_tickets api:post_day",

@@ -57,7 +57,7 @@ pytestmark = pytest.mark.django_db
 WAYS_BACK = """retract take_back_delivery take_back_return take_back_settlement take_back_transfer take_back_arrival
     take_back_refund take_back_order reopen_order drop_held_purchase stop_standing_order undo_import discard_upload
     undo_edit unpin_supplier remove_closure remove_kitchen_unit revoke_role revoke_standing_approval
-    retire_token withdraw disconnect_till"""
+    retire_token withdraw disconnect_till take_back_till_sales"""
 # Each sets a value, and the way back is to set the earlier one.
 SETTINGS = """open_branch edit_branch add_person bring_in grant_role set_role save_ingredient save_kitchen_unit
     save_dish save_modifier set_recipe set_prep_recipe set_modifier_recipe adopt_real_use set_buying_rule

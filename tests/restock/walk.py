@@ -125,6 +125,7 @@ def _arguments(k):
         "till-name till-name-parts": [branch.till_names.first()],
         "till-key": offered(),
         "till-locations": [k.till_key],
+        "till-take-back": [k.past_location],
         "proposal": k.proposals.values(),
         "proposal-answer proposal-withdraw proposal-elasticity tool-cancel": [price],
         "proposal-order-back": [k.proposals[ProposalKind.PURCHASE_ORDER]],

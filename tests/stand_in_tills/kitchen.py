@@ -36,10 +36,10 @@ class TillKitchen(Kitchen):
     def trouble(self):
         return TillStatus.of(self.branch).trouble
 
-    def connect(self, till, actor=None):
+    def connect(self, till, actor=None, location=0):
         actor = actor or self.owner
         account = services.add_till_key(actor=actor, branch=self.branch, vendor=VENDORS[till.name], key=till.key)
-        services.connect_till(actor=actor, account=account, branches={account.locations[0]: self.branch})
+        services.connect_till(actor=actor, account=account, branches={account.locations[location]: self.branch})
         return account
 
     def turn(self):

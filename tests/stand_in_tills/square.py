@@ -83,7 +83,9 @@ class Square(StandIn):
         ]
         state = "CANCELED" if sale.voided else "COMPLETED"
         order = {"location_id": sale.location, "state": state, "updated_at": written(sale.changed)}
-        yield order | {"id": sale.id, "created_at": written(sale.at), "line_items": lines}
+        booking = {"type": "PICKUP", "pickup_details": {"schedule_type": "SCHEDULED", "pickup_at": written(sale.at)}}
+        ahead = {"fulfillments": [booking]} if sale.at > sale.changed else {}
+        yield order | {"id": sale.id, "created_at": written(min(sale.at, sale.changed)), "line_items": lines, **ahead}
         if sale.refunded:
             back = [{"source_line_item_uid": line["uid"], "quantity": line["quantity"]} for line in lines]
             returns = [{"source_order_id": sale.id, "return_line_items": back}]

@@ -48,7 +48,7 @@ def tally(names: Names, rows: Iterable[TillDay], result: TillPosting) -> Iterato
             row.feed = Feed.POSTS if all(extract.ticket for extract in extracts) else Feed.OTHER
         result.connected += [day] if tickets else []
         row.sold = {key: str(max(quantity, ZERO)) for key, quantity in sold_in(lines).items()}
-        row.until = None if tickets and row.is_read else _until(extracts, tickets)
+        row.until = None if _is_given(row, tickets) else _until(extracts, tickets)
         yield day, lines
 
 
@@ -133,6 +133,11 @@ def _split_at_files(
     return [extract for extract in extracts if extract.ticket not in taken], earlier, later
 
 
+def _is_given(row: TillDay, tickets: Sequence[TillTicket]) -> bool:
+    """Whole, by a connected till. With only voids, as when its sales were taken back, it says nothing of the day."""
+    return row.is_read and any(ticket.lines for ticket in tickets)
+
+
 def _until(extracts: Sequence[Extract], tickets: Sequence[TillTicket]) -> datetime | None:
     if any(extract.from_opening for extract in extracts) and any(extract.to_closing for extract in extracts):
         return None
@@ -143,7 +148,7 @@ def _with_tickets(row: TillDay, extracts: list[Extract], tickets: list[TillTicke
     """A file is taken for the same till's export. It fills in until the till has given the whole day, and no longer."""
     others = [extract for extract in extracts if _is_another_tills(extract)]
     lines = overlay(_of_extracts(others, names, TillPosting()), lines_on(tickets), names.identity, whole_day=False)
-    fills_in = len(others) < len(extracts) and not row.is_read
+    fills_in = len(others) < len(extracts) and not _is_given(row, tickets)
     row.feed = Feed.OTHER if others or fills_in else Feed.LIVE
     if not fills_in:
         return lines

@@ -68,6 +68,9 @@ def settle_changes(actor: User, names: Names, feed: Feed, changes: Mapping[date,
 
 def _only_adds(change: TicketChange, row: TillDay, feed: Feed) -> bool:
     """Whether the tickets count beside the rest of the day, whatever that holds."""
+    if feed == Feed.LIVE and row.is_read and not change.after:
+        # If these were the till's last sales of the day, a file that they hid counts again.
+        return False
     if row.feed != Feed.OTHER:
         return row.feed in (feed, Feed.NOTHING)
     extracts, tickets = row.branch.extracts.filter(day=row.day), row.branch.till_tickets.filter(day=row.day)

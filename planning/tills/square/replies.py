@@ -1,6 +1,7 @@
 """The parts of Square's replies that ReStock reads, and what they mean in its terms."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from decimal import Decimal
 
 from babel.numbers import get_currency_precision
@@ -66,6 +67,27 @@ class Line(Reply):
         )
 
 
+class Handover(Reply):
+    """A collection or a delivery. Square takes one with no `schedule_type` to be scheduled."""
+
+    schedule_type: str = "SCHEDULED"
+    pickup_at: AwareDatetime | None = None
+    deliver_at: AwareDatetime | None = None
+
+
+class Fulfillment(Reply):
+    state: str = ""
+    pickup_details: Handover | None = None
+    delivery_details: Handover | None = None
+
+    @property
+    def booked_for(self) -> datetime | None:
+        handover = self.pickup_details or self.delivery_details
+        if not handover or handover.schedule_type != "SCHEDULED" or self.state in ("CANCELED", "FAILED"):
+            return None
+        return handover.pickup_at or handover.deliver_at
+
+
 class Order(Reply):
     """Its `returns` are not read, because a refund puts no food back."""
 
@@ -73,11 +95,19 @@ class Order(Reply):
     state: str
     created_at: AwareDatetime
     updated_at: AwareDatetime
+    closed_at: AwareDatetime | None = None
     line_items: list[Line] = []
+    fulfillments: list[Fulfillment] = []
+
+    @property
+    def made_at(self) -> datetime:
+        """An order for later is cooked for its time, unless it was completed before then."""
+        booked = min(filter(None, (each.booked_for for each in self.fulfillments)), default=self.created_at)
+        return max(self.created_at, min(booked, self.closed_at or booked))
 
     def ticket(self) -> LiveTicket:
         lines = (line.sold() for line in self.line_items if line.item_type == "ITEM" and self.state in SOLD_STATES)
-        return LiveTicket(self.id, self.created_at, self.updated_at, tuple(lines), number=self.id)
+        return LiveTicket(self.id, self.made_at, self.updated_at, tuple(lines), number=self.id)
 
 
 class Orders(Reply):

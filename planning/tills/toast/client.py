@@ -26,7 +26,8 @@ class ToastClient:
         self._access = access
 
     def locations(self) -> list[Location]:
-        return [self._location(guid) for guid in dict.fromkeys(self._access.key["locations"].lower().split())]
+        guids = self._access.key["locations"].lower().split()
+        return [self._location(guid, guids.index(guid) + 1) for guid in dict.fromkeys(guids)]
 
     def menu(self, location: str, version: str, cursor: Json | None) -> Page[MenuEntry]:
         if not cursor:
@@ -62,10 +63,11 @@ class ToastClient:
         response = self._get("/orders/v2/ordersBulk", location, query)
         return read(response, ORDERS), "next" in response.links
 
-    def _location(self, guid: str) -> Location:
+    def _location(self, guid: str, position: int) -> Location:
+        """A refusal gives its position, since the text might be a secret that was pasted in the wrong box."""
         response = self._get(f"/restaurants/v1/restaurants/{quote(guid, safe='')}", guid)
         if response.status_code in (httpx.codes.BAD_REQUEST, httpx.codes.FORBIDDEN, httpx.codes.NOT_FOUND):
-            raise KeyRefusedError("One of those GUIDs is not a location that it may read.")
+            raise KeyRefusedError(f"GUID number {position} in the list is not a location that it may read.")
         general = read(response, RESTAURANT).general
         return Location(guid, ", ".join(filter(None, (general.name, general.location_name))) or guid, general.time_zone)
 

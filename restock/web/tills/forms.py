@@ -10,6 +10,8 @@ from planning.tills.interface import Location, Vendor
 from planning.tills.models import Account, Connection
 
 AS_TYPED = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}
+# What comes along when a key is copied from a message or a sample request: quotes, and spaces that cannot be seen.
+WRAPPING = "\"'`“”‘’ \u200b\u2060\ufeff"
 
 
 class KeyForm(forms.Form):
@@ -25,8 +27,8 @@ class KeyForm(forms.Form):
         self._lists = [field.name for field in vendor.key_fields if field.is_list]
 
     def key(self) -> dict[str, str]:
-        typed = self.cleaned_data
-        return typed | {name: " ".join(typed[name].replace(",", " ").split()) for name in self._lists}
+        typed = {name: text.strip(WRAPPING).removeprefix("Bearer ") for name, text in self.cleaned_data.items()}
+        return typed | {name: " ".join(typed[name].replace(",", " ").replace(";", " ").split()) for name in self._lists}
 
 
 class LocationsForm(forms.Form):

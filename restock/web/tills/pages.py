@@ -9,8 +9,9 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from planning.branches.access import Right, require
-from planning.tills.models import Account
-from planning.tills.services import add_till_key, connect_till, disconnect_till, retry_till
+from planning.tills.models import Account, PastLocation
+from planning.tills.past_locations import past_sales
+from planning.tills.services import add_till_key, connect_till, disconnect_till, retry_till, take_back_till_sales
 from planning.tills.status import TillStatus
 from planning.tills.vendors import VENDORS, offered
 from restock.web.forms import form_page, posted, refusals_on
@@ -21,10 +22,17 @@ from restock.web.tills.forms import KeyForm, LocationsForm
 @require_safe
 def show(request: BranchRequest) -> HttpResponse:
     require(request.user, request.branch, Right.MANAGE)
+    if request.htmx.target == "till-past":
+        return render(request, "tills/past.html", _past(request))
     status = TillStatus.of(request.branch)
     if request.htmx:
         return render(request, "tills/state.html", {"status": status}) if status else HttpResponseClientRefresh()
-    return render(request, "tills/till.html", {"status": status, "vendors": offered().values()})
+    return render(request, "tills/till.html", {"status": status, "vendors": offered().values(), **_past(request)})
+
+
+def _past(request: BranchRequest) -> dict[str, object]:
+    past = past_sales(request.branch)
+    return {"past": past, "taking_back": any(sales.location.taken_back_by_id for sales in past)}
 
 
 @sensitive_post_parameters()
@@ -64,8 +72,15 @@ def retry(request: BranchRequest) -> HttpResponse:
 def disconnect(request: BranchRequest) -> HttpResponse:
     take_back = "take_back" in request.POST
     disconnect_till(actor=request.user, branch=request.branch, take_back=take_back)
-    if not take_back:
-        messages.success(request, "The till is disconnected. The sales that it sent stay.")
+    sales = "are being taken back" if take_back else "stay"
+    messages.success(request, f"The till is disconnected. The sales that it sent {sales}.")
+    return redirect("till")
+
+
+@require_POST
+def take_back_sales(request: BranchRequest, pk: int) -> HttpResponse:
+    require(request.user, request.branch, Right.OWN)
+    take_back_till_sales(actor=request.user, location=get_object_or_404(PastLocation, pk=pk, branch=request.branch))
     return redirect("till")
 
 
@@ -75,4 +90,5 @@ urlpatterns = [
     path("till/keys/<int:pk>/", choose_branches, name="till-locations"),
     path("till/retry/", retry, name="till-retry"),
     path("till/disconnect/", disconnect, name="till-disconnect"),
+    path("till/past/<int:pk>/take-back/", take_back_sales, name="till-take-back"),
 ]

@@ -11,6 +11,7 @@ from tests.stand_in_tills.kitchen import kitchen, square, trade
 __all__ = ["kitchen", "square"]
 
 TIMES = {"created_at": "2026-03-02T04:00:00Z", "updated_at": "2026-03-02T04:10:00.250Z"}
+SATURDAY = "2026-03-07T04:00:00Z"
 ORDER = {
     "id": "o",
     "location_id": "quay",
@@ -54,6 +55,23 @@ def test_an_open_order_gives_its_dishes_with_their_variations_and_modifiers():
     modifiers = SoldModifier("egg", "Egg", 2), SoldModifier("nori", "Nori"), SoldModifier("leek/without", "No Leek")
     ramen = SoldLine("big", "Ramen", dec(1.5), "Large", dec(1800), modifiers)
     assert replies.Order.model_validate(ORDER).ticket().lines == (ramen,)
+
+
+@pytest.mark.parametrize(
+    ("fulfillment", "closed_at", "day"),
+    [
+        ({"pickup_details": {"pickup_at": SATURDAY}}, None, 7),
+        ({"delivery_details": {"schedule_type": "SCHEDULED", "deliver_at": SATURDAY}}, "2026-03-09T04:00:00Z", 7),
+        ({"pickup_details": {"pickup_at": SATURDAY}}, "2026-03-06T04:00:00Z", 6),
+        ({"pickup_details": {"schedule_type": "ASAP", "pickup_at": SATURDAY}}, None, 2),
+        ({"state": "CANCELED", "pickup_details": {"pickup_at": SATURDAY}}, None, 2),
+        ({"pickup_details": {"pickup_at": "2026-03-01T04:00:00Z"}}, None, 2),
+        ({"type": "SHIPMENT"}, "2026-03-09T04:00:00Z", 2),
+    ],
+)
+def test_an_order_booked_for_saturday_is_sold_on_saturday(fulfillment, closed_at, day):
+    order = ORDER | {"fulfillments": [fulfillment], "closed_at": closed_at}
+    assert replies.Order.model_validate(order).ticket().at.day == day
 
 
 @pytest.mark.parametrize("state", ["DRAFT", "CANCELED"])

@@ -6,7 +6,6 @@ from itertools import count, cycle
 import pytest
 from django.utils import timezone
 
-from planning.branches.errors import RefusedError
 from planning.branches.models import DAY
 from planning.imports.models import TillName
 from planning.ledger.trade import Trade
@@ -261,16 +260,35 @@ def test_a_dish_that_the_till_renames_stays_matched(kitchen, till):
     assert kitchen.sold() == {MON: {"Soup": 3}}
 
 
-def test_an_order_for_later_uses_nothing_until_its_time(kitchen, till):
+def test_orders_for_later_count_at_their_time_unless_they_are_cancelled_or_moved(kitchen, till):
     kitchen.connect(till)
-    party = till.ring_up(kitchen.at(TUE, "19:00"), {"Soup": 20}, changed=kitchen.at(MON, "09:59"))
+    _, cancelled, moved = (
+        till.ring_up(kitchen.at(TUE, "19:00"), {"Soup": soups}, changed=kitchen.at(MON, "09:59"))
+        for soups in (20, 7, 5)
+    )
+
+    def sold_at(day, clock):
+        kitchen.set_clock(day, clock)
+        kitchen.sync()
+        return kitchen.sold()
+
+    assert sold_at(MON, "10:00") == sold_at(TUE, "12:00") == {}
+    till.edit(cancelled, voided=True)
+    till.edit(moved, at=kitchen.at(FRI, "19:00"))
+    assert sold_at(TUE, "18:30") == {}
+    assert sold_at(TUE, "19:05") == {TUE: {"Soup": 20}}
+    assert sold_at(FRI, "19:05") == {TUE: {"Soup": 20}, FRI: {"Soup": 5}}
+    assert kitchen.connection.orders_ahead_json == {}
+
+
+def test_an_order_for_later_that_the_till_has_lost_is_asked_for_once(kitchen, square):
+    square.ring_up(kitchen.at(MON, "19:00"), {"Soup": 20}, changed=kitchen.at(SUNDAY, "12:00"))
+    kitchen.connect(square)
     kitchen.sync()
-    assert kitchen.sold() == {}
-    kitchen.set_clock(TUE, "19:00")
-    till.edit(party)
-    kitchen.set_clock(TUE, "19:05")
+    square.sales.clear()
+    kitchen.set_clock(MON, "19:05")
     kitchen.sync()
-    assert kitchen.sold() == {TUE: {"Soup": 20}}
+    assert (kitchen.sold(), kitchen.connection.orders_ahead_json) == ({}, {})
 
 
 def test_sales_made_while_the_clock_ran_ahead_are_read_once_it_is_put_back(kitchen, square):
@@ -283,25 +301,6 @@ def test_sales_made_while_the_clock_ran_ahead_are_read_once_it_is_put_back(kitch
     assert worker.unattended().exists()
     kitchen.sync()
     assert (kitchen.sold(), kitchen.closing_figures()) == ({MON: {"Soup": 3}}, {})
-
-
-def test_a_wrong_locations_sales_are_taken_back_and_can_be_read_again(kitchen, square, monkeypatch):
-    monkeypatch.setattr(worker, "TICKETS_AT_ONCE", 5)
-    trade(kitchen, square)
-    square.ring_up(kitchen.at(MON, "09:00"), {"Soup": 1})
-    kitchen.connect(square)
-    kitchen.sync()
-    services.disconnect_till(actor=kitchen.owner, branch=kitchen.branch, take_back=True)
-    with pytest.raises(RefusedError, match="still being taken back"):
-        kitchen.connect(square)
-    calls, pk = len(square.requests), kitchen.connection.pk
-    for _ in range(4):
-        worker.work(pk)
-    assert (kitchen.sold(), Connection.objects.count(), len(square.requests)) == ({}, 0, calls)
-    assert Trade.load(kitchen.branch).missing_days(SUNDAY) == [SUNDAY]
-    kitchen.connect(square)
-    kitchen.sync()
-    assert kitchen.sold() == square.totals(kitchen.branch)
 
 
 def test_history_waits_for_a_plan_that_is_being_made_and_new_sales_do_not(kitchen, square):

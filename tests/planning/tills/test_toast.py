@@ -117,5 +117,5 @@ def test_an_unchanged_menu_is_not_fetched_again(kitchen, toast):
 
 def test_a_wrong_location_is_named_as_the_cause(kitchen, toast):
     toast.key["locations"] = "quay elsewhere"
-    with pytest.raises(RefusedError, match="One of those GUIDs"):
+    with pytest.raises(RefusedError, match="GUID number 2 in the list"):
         kitchen.connect(toast)

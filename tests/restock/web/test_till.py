@@ -1,7 +1,8 @@
 import pytest
 from django.urls import reverse
 
-from planning.tills.models import Account, Connection
+from planning.tills import tasks
+from planning.tills.models import Account, Connection, PastLocation
 from tests.kitchen import MON
 from tests.stand_in_tills.kitchen import kitchen, square, till, trade
 from tests.stand_in_tills.server import HANG_UP
@@ -31,6 +32,35 @@ def test_an_owner_mistypes_the_key_tries_again_connects_and_disconnects(client, 
     assert "Connect your till" in client.post(reverse("till-disconnect"), follow=True).text
     assert (Account.objects.count(), Connection.objects.count()) == (0, 0)
     assert kitchen.closing_figures() == till.totals(kitchen.branch)
+
+
+@pytest.mark.parametrize("pasted", ['"{}"', "“{}”", "Bearer {}", "{}\u200b"])
+def test_a_key_is_taken_out_of_what_was_copied_with_it(client, kitchen, square, pasted):
+    client.force_login(kitchen.owner)
+    client.post(reverse("till-key", args=["square"]), {"token": pasted.format(square.key["token"])})
+    assert Account.objects.exists()
+
+
+@pytest.mark.parametrize("ticked", [False, True])
+def test_the_wrong_locations_sales_are_shown_until_they_are_taken_back(client, kitchen, square, ticked):
+    for location in square.places:
+        square.ring_up(kitchen.at(MON, "09:00"), {"Soup": 1}, location=location)
+    kitchen.connect(square)
+    kitchen.sync()
+    client.force_login(kitchen.owner)
+    client.post(reverse("till-disconnect"), {"take_back": "on"} if ticked else {})
+    kitchen.connect(square, location=1)
+    assert "None yet" in client.get(reverse("till")).text
+    kitchen.sync()
+    wrong = PastLocation.objects.get()
+    if not ticked:
+        assert "added together on 1 day" in client.get(reverse("till")).text
+        client.post(reverse("till-take-back", args=[wrong.pk]))
+    polled = {"HX-Request": "true", "HX-Target": "till-past"}
+    assert "with 1 ticket to go" in client.get(reverse("till"), headers=polled).text
+    tasks.take_back(wrong.pk)
+    assert "The Quay" not in client.get(reverse("till")).text
+    assert kitchen.sold() == {MON: {"Soup": 1}}
 
 
 def test_a_till_that_cannot_be_reached_is_not_blamed_on_the_key(client, kitchen, square):
