@@ -107,6 +107,7 @@ def test_the_stand_in_till_trades_until_it_stops_itself_and_the_day_sells_only_o
     branch, manager = start(4, hour)
     client.force_login(manager["actor"])
     assert "Stop the till" in client.post(reverse("demo-play", args=["live-till"])).text
+    assert "Past sales are coming" not in client.get(reverse("today")).text
     seen = []
     while connection := Connection.objects.first():
         assert len(seen) < 30, connection.cause
