@@ -40,6 +40,8 @@ class Repair:
     earlier: Candidate
     ingredients: frozenset[str]
     """Those that are searched again."""
+    whole_dishes: bool
+    """They include the other ingredients of the moved ones' dishes."""
 
     @classmethod
     def of(cls, case: Case, comparison: Comparison, materiality: Materiality) -> Self | None:
@@ -50,12 +52,13 @@ class Repair:
         if not moved or any(found.material and found.ingredient not in moved for found in materiality.findings):
             return None
         around = problem.sharing_a_dish(moved)
-        touched = around if any(_limits_dishes(comparison, name) for name in around) else moved
+        whole_dishes = any(_limits_dishes(comparison, name) for name in around)
+        touched = around if whole_dishes else moved
         tied = _near_a_minimum(problem, earlier.orders) | _in_padded_deliveries(problem, earlier.explanation)
         free = frozenset((touched & problem.offers.keys()) - tied - problem.levels.keys())
-        if moved - free or len(free) > FEW * len(problem.offers) or _involves_others(earlier.shortfalls, free):
+        if moved - free or len(free) > FEW * len(problem.offers) or _others_could_help(earlier.shortfalls, free):
             return None
-        return cls(case, earlier, free)
+        return cls(case, earlier, free, whole_dishes)
 
     def carry_out(self, problem: Problem, held: Problem) -> tuple[Answer, Candidate] | None:
         """`held` is `problem` with the approved lines fixed. None if the whole kitchen must be planned after all."""
@@ -69,7 +72,8 @@ class Repair:
         answer = checked_answer(held, [*others, *found.orders], money=self.case.money)
         short = answer.shortfalls if held is problem else shortfalls(problem, answer.orders)
         tied = self.ingredients & _near_a_minimum(problem, answer.orders)
-        if answer.reason or tied or _involves_others(short, self.ingredients):
+        stops_a_dish = not self.whole_dishes and any(gap.ingredient in self.ingredients for gap in short)
+        if answer.reason or tied or stops_a_dish or _others_could_help(short, self.ingredients):
             return None
         counts = [count for count in self.earlier.worth_counting if count.ingredient not in self.ingredients]
         return answer, Candidate(
@@ -108,10 +112,9 @@ def _in_padded_deliveries(problem: Problem, explanation: Explanation) -> set[str
     return {offer.ingredient for offer in problem.snapshot.offers if offer.id in offers}
 
 
-def _involves_others(gaps: Iterable[Shortfall], ingredients: Collection[str]) -> bool:
-    """Whether something runs short for a reason that the other ingredients' lines bear on, or would be changed by."""
+def _others_could_help(gaps: Iterable[Shortfall], ingredients: Collection[str]) -> bool:
+    """Whether something runs short that moving other ingredients' lines might cover."""
     return any(
-        gap.obstacle in ("budget", "storage")
-        or (gap.ingredient in ingredients and gap.cause in ("limit", "not_worth_it"))
+        gap.obstacle in ("budget", "storage") or (gap.ingredient in ingredients and gap.obstacle in ("fee", "minimum"))
         for gap in gaps
     )
