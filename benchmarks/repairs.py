@@ -111,7 +111,8 @@ def main() -> None:
     repairs = [trial for trial in material if trial]
     print(f"{len(material)} material changes, of which {len(repairs)} were repaired")
     extra = [trial.extra_cost for trial in repairs]
-    print(f"Extra cost, as a share of the firm cash: mean {statistics.mean(extra):.3%}, most {max(extra):.3%}")
+    spread = f"mean {statistics.mean(extra):.2%}, from {min(extra):.2%} to {max(extra):.2%}"
+    print(f"Extra cost, as a share of the firm cash: median {statistics.median(extra):.2%}, {spread}")
     for name, pairs in (
         ("Firm lines changed", [t.lines_changed for t in repairs]),
         ("CPU seconds", [t.seconds for t in repairs]),

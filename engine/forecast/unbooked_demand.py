@@ -38,6 +38,8 @@ def forecast_trade(
 
     # A dish that has stopped selling fades gradually, in case it was only out of stock.
     level = mix.level * 0.5 ** (np.maximum(history.days_unsold - tuning.UNSOLD_GRACE, 0) / tuning.UNSOLD_HALF_LIFE)
+    # The fit leaves a trace for a dish that never sold, which would show as a shortage of a fraction of a gram.
+    level = level * ((history.sold > 0).any(axis=0) | history.sold_out.any(axis=0) | (guessed > 0))
     if totals:
         volume = (
             forecast_volume_with_totals(days, past_volume, totals, level * mix.pattern * history.step, ahead) or volume

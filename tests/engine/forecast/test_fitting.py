@@ -114,10 +114,10 @@ def test_one_day_of_history_gives_that_level_with_a_wide_band():
 
 
 @pytest.mark.parametrize("others", [0, 40])
-def test_a_dish_that_never_sold_is_known_and_near_zero(others):
+def test_a_dish_that_never_sold_is_known_and_zero(others):
     forecast = forecast_demand(snapshot(steady(laksa=others), ["laksa", "crab"]))
     assert forecast.known.all()
-    assert forecast.mean[:, 1].max() < 0.05
+    assert forecast.mean[:, 1].max() == 0
     assert forecast.quantiles([0.95])[..., 1].max() == 0
 
 
