@@ -39,10 +39,10 @@ print(Change.objects.count(), round(DishLine.objects.aggregate(sold=Sum("portion
 """
 
 
-def write_export(path: Path, lines: int) -> int:
-    """Gives the portions in it."""
+def write_export(path: Path, lines: int, today: date) -> int:
+    """It ends two days before `today`. Gives the portions in it."""
     generator, portions = random.Random(1), 0
-    opening = datetime.combine(date.today(), datetime.min.time()) + timedelta(days=-2, hours=11)  # noqa: DTZ011
+    opening = datetime.combine(today, datetime.min.time()) + timedelta(days=-2, hours=11)
     with path.open("w") as file:
         print(HEADINGS, file=file)
         for line in range(lines):
@@ -65,7 +65,7 @@ def measure(lines: int) -> float:
         def run(*arguments: str) -> str:
             return subprocess.check_output([*restock, *arguments], env=variables, text=True)
 
-        portions = write_export(export, lines)
+        portions = write_export(export, lines, date.today())  # noqa: DTZ011
         run("migrate")
         run("shell", "-c", SET_UP)
         began = time.perf_counter()

@@ -216,7 +216,8 @@ def in_checkout(checkout: Path, data: Path, step: str, options: argparse.Namespa
     return dict(json.loads(printed.splitlines()[-1]))
 
 
-def compare(options: argparse.Namespace, scratch: Path) -> dict[str, Figures]:
+def prepare(options: argparse.Namespace, scratch: Path) -> tuple[dict[str, Path], dict[str, Path]]:
+    """The checkouts by name, and for each a data directory with the large branch as it is at `MORNING`."""
     from benchmarks.suite_cpu import copy_commit
 
     checkouts = {"here": ROOT}
@@ -233,6 +234,11 @@ def compare(options: argparse.Namespace, scratch: Path) -> dict[str, Figures]:
         if name == "here" and options.beside and not prepared[name].exists():
             shutil.copytree(prepared[options.beside], prepared[name])
         in_checkout(checkouts[name], prepared[name], "prepare", options)
+    return checkouts, prepared
+
+
+def compare(options: argparse.Namespace, scratch: Path) -> dict[str, Figures]:
+    checkouts, prepared = prepare(options, scratch)
     figures: dict[str, Figures] = {name: {} for name in checkouts}
     for trial in options.trials:
         for name, checkout in checkouts.items():
