@@ -1,4 +1,5 @@
 import socket
+import sqlite3
 import threading
 
 import httpx
@@ -7,6 +8,7 @@ import uvicorn
 from django.db import OperationalError
 from django.db.backends.utils import CursorWrapper
 
+from planning.branches.busy import BUSY
 from planning.branches.models import Purpose
 from planning.branches.tokens import revoke_token
 from planning.proposals.parties import By
@@ -173,6 +175,22 @@ def test_revoking_the_token_ends_its_waiting_call_and_takes_the_card_away(kitche
     revoke_token(actor=kitchen.owner, token=kitchen.branch.tokens.get())
     assert "revoked" in call.result(20)["error"]
     assert statuses(kitchen) == ["withdrawn"]
+
+
+def test_a_proposal_that_waits_too_long_for_the_database_is_told_that_it_is_busy(kitchen, agent, monkeypatch):
+    execute, refusal = CursorWrapper.execute, sqlite3.OperationalError("database is locked")
+    refusal.sqlite_errorcode = sqlite3.SQLITE_BUSY
+
+    def locked_out(cursor, sql, *arguments):
+        if sql.startswith(("BEGIN", "INSERT")):
+            raise OperationalError(*refusal.args) from refusal
+        return execute(cursor, sql, *arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(CursorWrapper, "execute", locked_out)
+        assert BUSY in raise_the_price(kitchen, agent).result()["error"]
+        assert agent.call("list_menu")["items"]
+    assert not statuses(kitchen)
 
 
 def test_an_unanswered_call_lapses_even_after_the_database_was_away(kitchen, agent, monkeypatch):

@@ -1,14 +1,16 @@
 """While something else holds SQLite's write lock."""
 
 import sqlite3
+import sys
 from contextlib import closing, contextmanager
 
 import pytest
-from django.db import connection
+from django.db import connection, connections
 
 from planning.branches.busy import BUSY
 from planning.branches.models import Purpose
 from planning.branches.tokens import create_token
+from restock import cli
 from tests.kitchen import MON, Kitchen, StirFry, key
 
 
@@ -56,3 +58,13 @@ if connection.vendor == "sqlite":
         assert client.post(f"{root}/sales/days", day, "application/json", headers=kitchen.headers).status_code == 200
         kitchen.token.refresh_from_db()
         assert kitchen.token.last_used_at
+
+    def test_the_command_line_says_that_it_is_busy(kitchen, monkeypatch, capsys, tmp_path):
+        (file := tmp_path / "sales.csv").write_text(f"date,item,quantity\n{MON},Stir-fry,4")
+        options = ["--branch", kitchen.branch.name, "--user", kitchen.owner.username]
+        monkeypatch.setattr(sys, "argv", ["restock", "import", "sales", str(file), *options])
+        # A command closes the connection when it ends, and a new one would wait for the lock.
+        monkeypatch.setattr(connections, "close_all", lambda: None)
+        with an_import():
+            assert cli.main() == 1
+        assert (capsys.readouterr().err, kitchen.branch.imports.count()) == (f"{BUSY}\n", 0)
