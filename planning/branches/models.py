@@ -65,6 +65,8 @@ class Branch(models.Model):
     is_demo = models.BooleanField(default=False, editable=False)
     # Zero, except where a demo has traded days forward.
     clock_offset = models.DurationField(default=timedelta, editable=False)
+    # By the server's clock. `planning.ledger.backfill` says what it is for.
+    backfill_until = models.DateTimeField(null=True, editable=False)
 
     class Meta:
         ordering = ["name"]
@@ -93,6 +95,10 @@ class Branch(models.Model):
                 raise ValidationError({"country": f"No public holidays are known for “{self.country}”."})
             if self.subdivision and self.subdivision not in subdivisions:
                 raise ValidationError({"subdivision": f"Choose one of: {', '.join(subdivisions) or 'none'}."})
+
+    @property
+    def is_backfilling(self) -> bool:
+        return self.backfill_until is not None and self.backfill_until > timezone.now()
 
     @property
     def zone(self) -> ZoneInfo:

@@ -15,11 +15,16 @@ class State(models.TextChoices):
     STOPPED = "stopped", "Needs attention"
     READY = "ready", "Ready to import"
     SAVING = "saving", "Importing"
+    APPLYING = "applying", "Importing"
     DONE = "done", "Imported"
+    UNDOING = "undoing"
     UNDONE = "undone"
 
 
-WORKING = (State.CHECKING, State.SAVING)
+READING = (State.CHECKING, State.SAVING)
+# It is committed, and its days are on their way into the ledger or out of it.
+APPLYING = (State.APPLYING, State.UNDOING)
+WORKING = (*READING, *APPLYING)
 WAITING = (State.STOPPED, State.READY)
 
 
@@ -28,6 +33,7 @@ class Import(models.Model):
 
     branch = models.ForeignKey(Branch, models.PROTECT, related_name="imports")
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    undone_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     kind = models.CharField(max_length=20, choices=[(name, name.capitalize()) for name in (*KINDS, WORKBOOK)])
     filename = models.CharField(max_length=255)
     digest = models.CharField(max_length=64)
@@ -165,6 +171,23 @@ class Extract(models.Model):
 
     def __str__(self) -> str:
         return f"{self.day} from {self.source or 'the till'}"
+
+    @property
+    def is_posted(self) -> bool:
+        """The file of a preview may not be saved, and then has no id."""
+        return not (self.source_id or self.source)
+
+
+class PendingExtract(models.Model):
+    """A day of a long file that has not reached the ledger yet. It counts for nothing until it becomes an extract."""
+
+    job = models.ForeignKey(Import, models.CASCADE, related_name="pending")
+    day = models.DateField()
+    lines = models.PositiveIntegerField()
+    packed = models.BinaryField(help_text="The extract, as compressed JSON.")
+
+    def __str__(self) -> str:
+        return f"{self.day} from {self.job}"
 
 
 class Feed(models.TextChoices):

@@ -2,25 +2,32 @@
 
 import logging
 import zlib
-from datetime import timedelta
 
-from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Length
 
 from planning.branches.errors import NotAllowedError
 from planning.branches.leases import Lease, claim, unleased
-from planning.branches.revisions import lock_every_branch
+from planning.imports.applying import (
+    FIRST_PERCENT,
+    GAVE_UP,
+    LEASE,
+    LONGEST_RUN,
+    MOST_ATTEMPTS,
+    LeaseLostError,
+    apply,
+    being_applied,
+)
 from planning.imports.loading import pipeline
-from planning.imports.models import WORKING, Import, State, Upload
+from planning.imports.models import APPLYING, WORKING, Import, State, Upload
 from planning.imports.reading.findings import Findings, Problem
+from planning.imports.reading.kinds import SALES, WORKBOOK
 from planning.imports.report import Report
 
-WORK_TASK = "slow.imports.work"
-LEASE = timedelta(seconds=90)
-MOST_ATTEMPTS = 3
-# The load is one transaction, so nobody could see its progress.
+# A compressed file above this takes more than a second or so to read.
+LARGE_BYTES = 300_000
+# The rest of a preview's bar is the check against what the branch holds.
 READING_PERCENT = 60
-GAVE_UP = "ReStock could not finish this file, and nothing was changed. Try a smaller one. The server's log has more."
 
 logger = logging.getLogger(__name__)
 
@@ -30,44 +37,57 @@ def unattended() -> QuerySet[Import]:
 
 
 def _unfinished() -> QuerySet[Import]:
-    return Import.objects.filter(state__in=WORKING)
+    """A confirmed file waits while another is on its way into its branch's ledger."""
+    waits = Q(state=State.SAVING, kind__in=(SALES.name, WORKBOOK), branch__in=being_applied().values("branch"))
+    return Import.objects.filter(state__in=WORKING).exclude(waits)
+
+
+def is_large(job_id: int) -> bool:
+    """Whether it is unattended, and would keep a thread computing for more than a moment."""
+    sized = unattended().annotate(size=Length("upload__compressed"))
+    return sized.filter(Q(state__in=APPLYING) | Q(size__gt=LARGE_BYTES), pk=job_id).exists()
 
 
 def work(job_id: int) -> None:
-    if not (job := claim(_unfinished(), job_id, LEASE)):
-        return
+    job = claim(_unfinished(), job_id, LEASE)
+    if job and (job.state in APPLYING or _read(job)):
+        apply(job)
+
+
+def _read(job: Import) -> bool:
+    """True if that leaves days to apply."""
     lease = Lease.on(job, LEASE, attempt=job.attempt, state=job.state)
     cause = GAVE_UP
     try:
         if job.attempt <= MOST_ATTEMPTS:
-            _attempt(job, lease)
-            return
+            with lease.renewing(at_most=LONGEST_RUN):
+                return _attempt(job, lease)
+    except LeaseLostError:
+        return False
     except NotAllowedError as error:
         cause = str(error)
     except Exception:
-        logger.exception("Import %s failed", job_id)
+        logger.exception("Import %s failed", job.pk)
         if job.attempt < MOST_ATTEMPTS:
             lease.release()
-            return
+            return False
     _pause(lease, Report(findings=Findings(problems=[Problem(cause=cause)])))
+    return False
 
 
-def _attempt(job: Import, lease: Lease) -> None:
-    def progress(share: float) -> None:
-        lease.renew(percent=round(share * READING_PERCENT))
-
+def _attempt(job: Import, lease: Lease) -> bool:
     keep = job.state == State.SAVING
+
+    def progress(share: float) -> None:
+        lease.renew(percent=round(share * (FIRST_PERCENT if keep else READING_PERCENT)))
+
     reading = pipeline.read(job, zlib.decompress(Upload.objects.get(job=job).compressed), progress)
     progress(1)
-    with transaction.atomic():
-        lock_every_branch()
-        if not lease.is_held():
-            return
-        [report] = pipeline.load(job.branch, [reading], keep=keep)
-        if keep and not report.is_stopped:
-            Upload.objects.filter(job=job).delete()
-        else:
-            _pause(lease, report)
+    [report] = pipeline.load(job.branch, [reading], keep=keep, lease=lease)
+    if report.is_stopped or not keep:
+        _pause(lease, report)
+        return False
+    return job.state == State.APPLYING
 
 
 def _pause(lease: Lease, report: Report) -> None:

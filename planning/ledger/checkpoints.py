@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
 
-from django.db.models import Max, Q
+from django.db.models import Max, Q, QuerySet
 from pydantic import TypeAdapter
 
 from planning.branches.models import DAY, Branch
@@ -15,9 +15,9 @@ from planning.catalogue.models import Basis, Ingredient, Recipe
 from planning.catalogue.recipes import RecipeBook
 from planning.ledger.books import MOST_LEARNED_FROM, Books
 from planning.ledger.lots import Lots
-from planning.ledger.models import Checkpoint, FactKind
+from planning.ledger.models import Checkpoint, Fact, FactKind
 from planning.ledger.movements import in_order, recorded_movements, sales_movements
-from planning.ledger.trade import Trade
+from planning.ledger.trade import SUMMARY_KEY, TILL_KEY, Trade
 
 # A late entry puts the checkpoints after it out of date. Most are about the last day or two, so a second is kept here.
 BEHIND = 2 * DAY
@@ -40,12 +40,20 @@ class Position:
 _ADAPTER = TypeAdapter(Position)
 
 
-def latest_position(branch: Branch, by: date = date.max) -> Position:
-    """From the latest checkpoint up to that day that still holds, or else from before the first fact."""
-    terms = _Terms(branch)
-    for checkpoint in branch.checkpoints.filter(day__lte=min(by, branch.today())).defer("position").order_by("-day"):
-        if terms.allow(checkpoint) and (text := _position_of(checkpoint)):
-            return _ADAPTER.validate_json(text)
+def latest_position(branch: Branch, by: date = date.max, *, pinned: bool = True) -> Position:
+    """From the latest checkpoint up to that day that still holds, or else from before the first fact.
+
+    During a backfill a `pinned` one serves too, though it lacks the sales that have arrived since.
+    """
+    terms, tried = _Terms(branch), set[tuple[object, ...]]()
+    stored = branch.checkpoints.filter(day__lte=min(by, branch.today())).defer("position").order_by("-day")
+    # A worker may pin or replace them while they are tried, and a replay from the first fact is slow.
+    while untried := [checkpoint for checkpoint in stored.all() if _stamp(checkpoint) not in tried]:
+        for checkpoint in untried:
+            serves = terms.allow(checkpoint) or (pinned and terms.allow_pinned(checkpoint))
+            if serves and (text := _position_of(checkpoint)):
+                return _ADAPTER.validate_json(text)
+        tried.update(map(_stamp, untried))
     return Position(date.min, terms.by_usage, {pk: Books(Lots(life)) for pk, life in terms.lives})
 
 
@@ -72,14 +80,24 @@ def advance(
     return trade
 
 
-def keep_checkpoints(branch: Branch) -> None:
+def keep_checkpoints(branch: Branch, *, ending_backfill: bool = False) -> None:
     """Make those that are missing or out of date. Mondays' are kept too, for late entries and for reports."""
     today = branch.today()
     for day in (today - BEHIND, today):
-        _keep(branch, day, among=(today - BEHIND, today))
+        if ending_backfill or not branch.is_backfilling:
+            _keep(branch, day, among=(today - BEHIND, today), ending_backfill=ending_backfill)
 
 
-def _keep(branch: Branch, day: date, among: Collection[date]) -> None:
+def pin_checkpoints(branch: Branch) -> None:
+    """Under the lock. Those that hold now go on serving through a backfill, whatever the till's sales become."""
+    terms = _Terms(branch)
+    for checkpoint in branch.checkpoints.defer("position").filter(day__gte=branch.today() - BEHIND):
+        if terms.allow(checkpoint):
+            checkpoint.terms = terms.digest(checkpoint.day, pinned=True)
+            checkpoint.save(update_fields=["terms"])
+
+
+def _keep(branch: Branch, day: date, among: Collection[date], *, ending_backfill: bool) -> None:
     terms = _Terms(branch)
     current = branch.checkpoints.filter(day=day).defer("position").first()
     if (current and terms.allow(current)) or not branch.facts.filter(kind=FactKind.COUNT, day__lt=day).exists():
@@ -88,16 +106,17 @@ def _keep(branch: Branch, day: date, among: Collection[date]) -> None:
     with locked(branch):
         terms = _Terms(branch)
         stamp = {"last_fact_id": branch.facts.aggregate(last=Max("id"))["last"], "terms": terms.digest(day)}
-    position = latest_position(branch, by=day)
+    position = latest_position(branch, by=day, pinned=False)
     advance(branch, position, RecipeBook.load(), to=day)
     for pk, books in position.books.items():
         recent = len(books.recent_counts())
         recent = recent if pk in position.by_usage else min(recent, MOST_LEARNED_FROM)
         books.counts = books.counts[-max(COUNTS_KEPT, recent) :]
+    text = _ADAPTER.dump_json(position).decode()
     with locked(branch):
-        branch.checkpoints.update_or_create(
-            day=day, defaults={**stamp, "position": _ADAPTER.dump_json(position).decode()}
-        )
+        if branch.is_backfilling and not ending_backfill:
+            return
+        branch.checkpoints.update_or_create(day=day, defaults={**stamp, "position": text})
         older = branch.checkpoints.exclude(day__in=among).defer("position")
         spent = [old.pk for old in older if old.day.weekday() or not terms.allow(old)]
         branch.checkpoints.filter(pk__in=spent).delete()
@@ -114,7 +133,7 @@ class _Terms:
         self._recipes = [row[:-1] for row in rows]
         self._corrected = {row[2:-1] for row in rows if row[-1]}
 
-    def digest(self, day: date) -> str:
+    def digest(self, day: date, *, pinned: bool = False) -> str:
         branch, began = self._branch, self._branch.service(day)[0]
         # A first recipe reaches back over every earlier day.
         first = {recipe[2:]: recipe[0] for recipe in reversed(self._recipes)}
@@ -122,14 +141,29 @@ class _Terms:
         reaching = (recipe[0] for recipe in self._recipes if recipe[1] < began or recipe[2:] in self._corrected)
         recipes = sorted({*first.values(), *reaching})
         hours = (branch.time_zone, branch.opens_at, branch.closes_at, branch.day_ends_at, branch.closed_weekdays)
-        timed = branch.sale_times.filter(day__lt=day).aggregate(last=Max("revision"))["last"]
+        timed = "pinned" if pinned else branch.sale_times.filter(day__lt=day).aggregate(last=Max("revision"))["last"]
         read = (REPLAY_VERSION, hours, self.lives, sorted(self.by_usage), recipes, timed)
         return hashlib.sha256(repr(read).encode()).hexdigest()
 
     def allow(self, checkpoint: Checkpoint) -> bool:
+        return checkpoint.terms == self.digest(checkpoint.day) and not self._late_entries(checkpoint).exists()
+
+    def allow_pinned(self, checkpoint: Checkpoint) -> bool:
+        if checkpoint.terms != self.digest(checkpoint.day, pinned=True):
+            return False
+        others = self._late_entries(checkpoint)
+        for key in (TILL_KEY, SUMMARY_KEY):
+            others = others.exclude(key__startswith=key).exclude(retracts__key__startswith=key)
+        # The caller's branch may have been read before the backfill began.
+        return not others.exists() and Branch.objects.get(pk=self._branch.pk).is_backfilling
+
+    def _late_entries(self, checkpoint: Checkpoint) -> QuerySet[Fact]:
         earlier = Q(day__lt=checkpoint.day) | Q(retracts__day__lt=checkpoint.day)
-        late_entries = self._branch.facts.filter(earlier, id__gt=checkpoint.last_fact_id)
-        return checkpoint.terms == self.digest(checkpoint.day) and not late_entries.exists()
+        return self._branch.facts.filter(earlier, id__gt=checkpoint.last_fact_id)
+
+
+def _stamp(checkpoint: Checkpoint) -> tuple[object, ...]:
+    return checkpoint.pk, checkpoint.last_fact_id, checkpoint.terms
 
 
 def _position_of(checkpoint: Checkpoint) -> str | None:

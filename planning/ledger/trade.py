@@ -17,6 +17,8 @@ from planning.ledger.trade_entries import Portions as Portions
 TRADE_KINDS = (FactKind.SALES, FactKind.PART_DAY, FactKind.ESTIMATE, FactKind.TOTAL, FactKind.CLOSED, FactKind.SOLD_OUT)
 # Closing figures with such a key are the till's own. They hold all that it rang up, modifiers too.
 TILL_KEY = "till/"
+# Estimates with such a key are a weekly or monthly total, spread over its days.
+SUMMARY_KEY = "summary/"
 _LAST = datetime.max.replace(tzinfo=UTC)
 
 

@@ -12,6 +12,9 @@ from planning.ledger.stock import Stock, stock_of
 def differences(branch: Branch) -> Iterator[str]:
     """Call it under the branch's lock, or a fact that arrives between the two readings shows as one."""
     yield from _running_totals(branch)
+    if branch.is_backfilling:
+        # Until it ends, the checkpoints are meant to lag behind the ledger.
+        return
     replayed = stock_of(branch, counts_since=date.min)
     for pk, derived in stock_of(branch).items():
         if _substance(derived) != _substance(replayed[pk]):

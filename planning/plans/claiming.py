@@ -3,6 +3,8 @@
 from datetime import timedelta
 from itertools import takewhile
 
+from django.utils import timezone
+
 from engine.snapshot import Snapshot
 from planning.branches.leases import Lease, expiry, leased
 from planning.branches.models import Branch, Change
@@ -19,7 +21,11 @@ MOST_DOUBLINGS = 7
 
 
 def claim(branch: Branch) -> Assessment | None:
-    """Under the lock. None if nothing waits, another worker holds the lease, or a failure is too recent to retry."""
+    """Under the lock. None if nothing waits, another worker holds the lease, or it is too soon: a failure is too
+    recent to retry, or a long file of sales is only partly in the ledger.
+    """
+    if branch.is_backfilling:
+        return None
     running = branch.assessments.filter(status=Execution.RUNNING)
     if earlier := running.first():
         if leased(running).exists():
@@ -39,9 +45,10 @@ def claim(branch: Branch) -> Assessment | None:
 
 
 def unattended_branches() -> list[int]:
-    """The ids of those with changes waiting and no worker on them."""
+    """The ids of those with changes waiting, no worker on them and no backfill to wait for."""
     attended = leased(Assessment.objects.filter(status=Execution.RUNNING)).values("branch")
     waiting = Change.objects.filter(assessed=False).exclude(branch__in=attended)
+    waiting = waiting.exclude(branch__backfill_until__gt=timezone.now())
     return list(waiting.order_by("branch").values_list("branch", flat=True).distinct())
 
 

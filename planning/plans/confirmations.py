@@ -39,6 +39,10 @@ def recheck(branch: Branch, version: PlanVersion) -> list[Finding]:
         return findings
     current = freeze(branch)
     assumed, thresholds = assumed_by(confirmation, current), policy_of(branch).thresholds
+    if branch.is_backfilling:
+        # Part of a history says nothing. The whole of it is assessed once it has arrived.
+        history = {"sales": assumed.sales, "total_sales": assumed.total_sales, "counts": assumed.counts}
+        current = current.model_copy(update=history)
     materiality = weigh(assumed, current, thresholds, money=money_in(branch.currency))
     if not materiality.material:
         confirm(version, revision=branch.revision, basis=confirmation.basis)

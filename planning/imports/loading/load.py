@@ -20,6 +20,7 @@ from planning.imports.reading.sales import SaleLine
 from planning.imports.reading.tables import Record, Table
 from planning.imports.reading.words import key_of
 from planning.imports.report import DoubtfulFigure, Report
+from planning.imports.till.checked_sales import CheckedSales
 
 SAMPLE_ROWS = 6
 Named = TypeVar("Named", bound=Entry)
@@ -43,6 +44,8 @@ class Load:
     outcomes: Counter[str] = field(default_factory=Counter)
     number: int | None = None
     """The row being loaded."""
+    checked_sales: CheckedSales | None = None
+    """What a sound file of sales has to save. The loaders of other kinds write as they go."""
     _entries: dict[type[Entry], dict[str, Entry]] = field(default_factory=dict)
     _added: set[tuple[type[Entry], int]] = field(default_factory=set)
 

@@ -1,6 +1,11 @@
-"""Reading files and loading them. A preview is a real load that is rolled back, so the two cannot disagree."""
+"""Reading files and loading them.
 
-from collections.abc import Callable, Sequence
+A preview is a real load that is rolled back, so the two cannot disagree. A file of sales by itself may be far too long
+for that: it is checked with no lock, by the tally that later settles it, and a long one is committed as pending days.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
@@ -9,14 +14,16 @@ from django.db import transaction
 from planning.branches.access import Right, require
 from planning.branches.currency import places_of
 from planning.branches.errors import RefusedError
+from planning.branches.leases import Lease, expiry
 from planning.branches.models import Branch
-from planning.branches.revisions import audit, lock_every_branch
+from planning.branches.revisions import acting, audit, lock_every_branch
 from planning.catalogue.costing import Costs
 from planning.catalogue.plausibility import menu_doubts
+from planning.imports.applying import FIRST_PERCENT, LEASE, LeaseLostError, require_turn
 from planning.imports.loading import counts, entries, offers, recipes, sales
 from planning.imports.loading.catalogue_editor import CatalogueEditor
 from planning.imports.loading.load import Load
-from planning.imports.models import Import, State
+from planning.imports.models import Import, PendingExtract, State, Upload
 from planning.imports.reading.findings import (
     ABOUT_A_COLUMN,
     MOST_PROBLEMS,
@@ -33,6 +40,8 @@ from planning.imports.reading.sheet_kinds import kinds_of_sheets
 from planning.imports.reading.sheets import Progress
 from planning.imports.reading.tables import Table, read_table
 from planning.imports.report import Report
+from planning.imports.till.batches import is_long
+from planning.imports.till.checked_sales import CheckedSales
 from planning.imports.till.names import Names
 from planning.imports.till.settling import settle
 
@@ -44,7 +53,7 @@ LOADERS: dict[str, Callable[[Load], None]] = {
     "dishes": entries.load_dishes,
     "recipes": recipes.load_recipes,
     "modifiers": recipes.load_modifiers,
-    "sales": sales.load_sales,
+    "sales": sales.check_sales,
     "counts": counts.load_counts,
 }
 # These say how a source writes its files. The other answers are about one file only.
@@ -88,11 +97,17 @@ def read(job: Import, content: bytes, progress: Progress = lambda _: None) -> Pa
     return ParsedUpload(job, [part(kind, own[name].over(shared)) for name, kind in sheets], sorting)
 
 
-def load(branch: Branch, files: Sequence[ParsedUpload], *, keep: bool) -> list[Report]:
-    """All of the files, or none: nothing stays unless `keep` is set and no file has a problem."""
+def load(branch: Branch, files: Sequence[ParsedUpload], *, keep: bool, lease: Lease | None = None) -> list[Report]:
+    """All of the files, or none: nothing stays unless `keep` is set and no file has a problem.
+
+    A job that this leaves as `APPLYING` is leased to the caller, who must apply it. A worker gives its own `lease`.
+    """
+    if [part.table.kind for file in files for part in file.parts] == [SALES] and len(files) == 1:
+        return [_load_sales_alone(branch, files[0], lease, keep=keep)]
     spoiled: set[str] = set()
     with transaction.atomic():
         lock_every_branch()
+        _require_held(lease)
         branch.refresh_from_db()
         reports = [_load_file(branch, reading, spoiled) for reading in files]
         if not keep or any(report.is_stopped for report in reports):
@@ -114,43 +129,107 @@ def _recall(job: Import, kind: str, headings: Headings) -> Answers | None:
     return None
 
 
+def _require_held(lease: Lease | None) -> None:
+    if lease and not lease.is_held():
+        raise LeaseLostError
+
+
 def _load_file(branch: Branch, reading: ParsedUpload, spoiled: set[str]) -> Report:
-    job, parts, sorting = reading
+    job = reading.job
     require(job.author, branch, Right.MANAGE)
     job.trail = []
     job.save()
-    reports = [_load_part(branch, job, part, spoiled) for part in parts]
-    if sorting:
-        summary = "; ".join(report.summary for report in reports)
-        report = Report(kind=WORKBOOK, findings=sorting, answers=sorting.answers, sheets=reports, summary=summary)
-    else:
-        [report] = reports
-    job.state, job.report_json, job.at = State.DONE, report.model_dump(mode="json"), branch.now()
-    job.save()
-    audit(branch, actor=job.author, action="import.commit", summary=f"Imported {job}: {report.summary}")
+    reports = []
+    for part in reading.parts:
+        report, checked = _load_part(branch, job, part, spoiled)
+        if checked:
+            with _noting_refusal(report):
+                require_turn(branch)
+                checked.save()
+        reports.append(report)
+    report = _as_one(reading, reports)
+    _commit(branch, job, report, State.DONE)
     return report
 
 
-def _load_part(branch: Branch, job: Import, part: ParsedSheet, spoiled: set[str]) -> Report:
+def _load_sales_alone(branch: Branch, reading: ParsedUpload, lease: Lease | None, *, keep: bool) -> Report:
+    job = reading.job
+    branch.refresh_from_db()
+    require(job.author, branch, Right.MANAGE)
+    own, checked = _load_part(branch, job, reading.parts[0], set())
+    report = _as_one(reading, [own])
+    if checked and keep and not report.is_stopped:
+        with _noting_refusal(own):
+            _save_sales(branch, checked, report, lease)
+    branch.refresh_from_db()
+    return report
+
+
+def _save_sales(branch: Branch, checked: CheckedSales, report: Report, lease: Lease | None) -> None:
+    job = checked.job
+
+    @contextmanager
+    def writing() -> Iterator[None]:
+        with acting(job.author, branch, Right.MANAGE):
+            _require_held(lease)
+            require_turn(branch)
+            yield
+
+    if not is_long(branch, checked.lines_by_day, checked.summaries):
+        with writing():
+            _commit(branch, job, report, State.DONE)
+            checked.save()
+        return
+    with writing():
+        real_ids = checked.save_names()
+    pending = checked.pack(real_ids)
+    with writing():
+        job.percent, job.lease_until = FIRST_PERCENT, expiry(LEASE)
+        _commit(branch, job, report, State.APPLYING)
+        checked.save_summaries(real_ids)
+        PendingExtract.objects.bulk_create(pending, batch_size=200)
+
+
+@contextmanager
+def _noting_refusal(report: Report) -> Iterator[None]:
+    try:
+        yield
+    except RefusedError as error:
+        report.findings.refuse(str(error))
+
+
+def _as_one(reading: ParsedUpload, reports: list[Report]) -> Report:
+    if not (sorting := reading.sorting):
+        return reports[0]
+    summary = "; ".join(report.summary for report in reports)
+    return Report(kind=WORKBOOK, findings=sorting, answers=sorting.answers, sheets=reports, summary=summary)
+
+
+def _commit(branch: Branch, job: Import, report: Report, state: State) -> None:
+    job.state, job.report_json, job.at = state, report.model_dump(mode="json"), branch.now()
+    job.save()
+    Upload.objects.filter(job=job).delete()
+    audit(branch, actor=job.author, action="import.commit", summary=f"Imported {job}: {report.summary}")
+
+
+def _load_part(branch: Branch, job: Import, part: ParsedSheet, spoiled: set[str]) -> tuple[Report, CheckedSales | None]:
     table, kind = part.table, part.table.kind.name
     report = Report(kind=kind, findings=table.findings, answers=table.answers, uses=table.uses, unused=table.unused)
     if headings := table.headings:
         report.layout, report.signature = headings.layout.name, headings.signature
         report.headings = [name for name in headings.names if name]
         report.columns = {field: headings.name_of(field) for field in headings.columns}
+    loading = Load(job, CatalogueEditor(job.author, branch), table, part.sales, report, spoiled)
     if table.columns:
-        loading = Load(job, CatalogueEditor(job.author, branch), table, part.sales, report, spoiled)
         costs = Costs.load() if kind in MOVE_FOOD_COSTS else None
-        try:
+        with _noting_refusal(report):
             LOADERS[kind](loading)
             if kind in ("dishes", "recipes", "modifiers") and not report.findings.problems:
                 settle(job.author, Names(branch), note=job.filename)
-        except RefusedError as error:
-            report.findings.refuse(str(error))
         if costs:
             loading.doubt(menu_doubts(costs, Costs.load(), branch.currency))
     _round_off(report, table)
-    return report
+    return report, None if report.findings.problems else loading.checked_sales
 
 
 def _round_off(report: Report, table: Table) -> None:

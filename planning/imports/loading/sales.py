@@ -1,32 +1,34 @@
-"""A file of sales. Its lines are kept under the till's names, and the ledger is brought into line."""
+"""A file of sales. Checking it works out what it would change, and needs no lock, since it writes nothing."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Iterable
 from datetime import date, datetime
 from decimal import Decimal
 
 from planning.branches.errors import RefusedError
-from planning.branches.models import Branch
+from planning.branches.fields import LARGEST
 from planning.branches.wording import plain, short_day, some_of
+from planning.catalogue.models import Dish, Modifier
 from planning.imports.loading.load import SAMPLE_ROWS, Load
 from planning.imports.loading.summaries import Summaries
-from planning.imports.models import Extract
+from planning.imports.loading.typed_sales import TypedSales
+from planning.imports.models import Extract, TillDay
 from planning.imports.reading.findings import counted
 from planning.imports.report import DayChange
 from planning.imports.till.after_midnight import AfterMidnightSales
+from planning.imports.till.checked_sales import CheckedSales
+from planning.imports.till.day_lines import TillPosting, tally
 from planning.imports.till.extracts import Days
-from planning.imports.till.names import Names
-from planning.imports.till.queue import waiting_names
-from planning.imports.till.settling import TillPosting, settle
-from planning.ledger.trade import Trade
+from planning.imports.till.names import FIRST_DRAFT_ID, DraftNames, Names
+from planning.imports.till.queue import waiting_among
 
 OVERLAPS = {"replace": "Replace them with this file", "add": "Add this file: it is from another till"}
 DATES = {"calendar": "To the next date, as on the calendar", "business": "To the evening before"}
 
 
-def load_sales(load: Load) -> None:
+def check_sales(load: Load) -> None:
     branch, findings = load.editor.branch, load.report.findings
-    names = Names(branch)
+    names = DraftNames(branch)
     days, summaries, total = Days(branch, names), Summaries(load, names), Decimal(0)
     for number, sale in load.sales:
         if not sale.when:
@@ -49,16 +51,13 @@ def load_sales(load: Load) -> None:
     period = f"on {short_day(last)}" if first == last else f"over {counted(len(covered), 'day')} to {short_day(last)}"
     load.report.summary = f"{_figure(total)} sold {period} {last.year}"
 
-    touched = [extract.day for extract in extracts]
-    before = day_totals(branch, touched)
-    Extract.objects.bulk_create(extracts, batch_size=20)
-    stored = summaries.save()
-    _note_prices(load, names)
-    settlement = settle(load.editor.actor, names, note=load.job.filename, days=touched, summaries=bool(stored))
-    _show_overlaps(load, before, settlement)
-    summaries.explain()
+    names.match_namesakes()
+    settlement, stored = _as_it_would_be(names, extracts), summaries.unsaved()
+    load.checked_sales = CheckedSales(load.job, names, extracts, stored, _prices(load, names))
+    _show_overlaps(load, names, settlement)
+    summaries.explain(_closed_days(names, settlement.days))
     _explain_part_days(load, settlement)
-    waiting = waiting_names(branch, [*settlement.days, *stored])
+    waiting = waiting_among(names.by_id, [*settlement.days, *stored])
     if items := [entry for entry in waiting if not entry.name.is_modifier]:
         share, named = sum(entry.percent for entry in items), some_of(entry.name for entry in items)
         findings.notes.append(f"{share:.3g}% of these sales use no stock until they are matched to a dish: {named}.")
@@ -84,10 +83,36 @@ def _extracts(load: Load, days: Days) -> list[Extract]:
     return extracts
 
 
-def _note_prices(load: Load, names: Names) -> None:
+def _as_it_would_be(names: Names, extracts: list[Extract]) -> TillPosting:
+    """The file's days, tallied as they will be when it is saved."""
+    read = set(names.branch.till_days.filter(is_read=True).values_list("day", flat=True))
+    result = TillPosting([TillDay(day=day, is_read=day in read) for day in sorted(each.day for each in extracts)])
+    for extract in extracts:
+        # The later of two extracts has the higher id.
+        extract.pk = FIRST_DRAFT_ID
+    for _ in tally(names, result.days, result, extracts):
+        pass
+    return result
+
+
+def _closed_days(names: Names, rows: Iterable[TillDay]) -> set[date]:
+    """Those that get closing figures. One that the ledger would refuse is refused now."""
+    closed = set()
+    for row in rows:
+        for key, figure in names.figures(row.sold).items():
+            if figure > LARGEST:
+                dish, _, extra = key.partition("/")
+                subject = Modifier.objects.get(pk=extra) if extra else Dish.objects.get(pk=dish)
+                raise RefusedError(f"{subject}: {figure} is not a quantity from 0 to {LARGEST:,}.")
+            if not row.until:
+                closed.add(row.day)
+    return closed
+
+
+def _prices(load: Load, names: Names) -> dict[int, Decimal]:
     """What each unknown item sold at, for the day that it becomes a dish. A connected till's menu goes first."""
     if not (waiting := {name.pk for name in names.by_id.values() if name.is_waiting and not name.is_modifier}):
-        return
+        return {}
     waiting -= set(names.branch.till_items.exclude(price=None).values_list("name", flat=True))
     takings: dict[tuple[str, str], list[Decimal]] = defaultdict(lambda: [Decimal(0), Decimal(0)])
     examples = {}
@@ -101,14 +126,15 @@ def _note_prices(load: Load, names: Names) -> None:
         if (pk := names.id_of(examples[spelling].name, is_modifier=False)) in waiting:
             earlier = by_name.get(pk, (Decimal(0), Decimal(0)))
             by_name[pk] = earlier[0] + paid, earlier[1] + sold
-    names.set_prices({pk: paid / sold for pk, (paid, sold) in by_name.items()})
+    return {pk: paid / sold for pk, (paid, sold) in by_name.items()}
 
 
-def _show_overlaps(load: Load, before: dict[date, Decimal], settlement: TillPosting) -> None:
-    if not before:
+def _show_overlaps(load: Load, names: Names, settlement: TillPosting) -> None:
+    typed = TypedSales(names.branch, [row.day for row in settlement.days])
+    if not (before := typed.totals_before()):
         return
     findings, overlap = load.report.findings, load.table.answers.overlap or "replace"
-    after = day_totals(load.editor.branch, before)
+    after = typed.totals_with(names, (row for row in settlement.days if row.day in before))
     load.report.days = [DayChange(day=day, before=before[day], after=after.get(day, 0)) for day in sorted(before)]
     was, now = (_figure(sum(totals.values(), Decimal(0))) for totals in (before, after))
     does = "replaces what it covers" if overlap == "replace" else "adds the sales that are not there yet"
@@ -143,19 +169,3 @@ def _explain_part_days(load: Load, settlement: TillPosting) -> None:
 
 def _figure(sold: Decimal) -> str:
     return f"{round(sold, 2).normalize():,f}"
-
-
-def day_totals(branch: Branch, days: Collection[date]) -> dict[date, Decimal]:
-    """All that the till sold, matched or not, and the dishes that were typed in. A day with neither is left out."""
-    if not days:
-        return {}
-    rows = {row.day: row for row in branch.till_days.filter(day__range=(min(days), max(days)))}
-    trade, totals = Trade.load(branch, since=min(days)), {}
-    for day in days:
-        sold, recorded = (rows[day].sold, rows[day].recorded) if day in rows else ({}, {})
-        figures = [Decimal(count) for key, count in sold.items() if "/" not in key]
-        entered = trade.on(day).sales or trade.on(day).sold_so_far
-        figures += [count for dish, count in entered.items() if str(dish) not in recorded]
-        if figures:
-            totals[day] = sum(figures, Decimal(0))
-    return totals

@@ -41,9 +41,10 @@ class Summaries:
             sold[key] += sale.quantity
         return True
 
-    def save(self) -> list[Summary]:
+    def unsaved(self) -> list[Summary]:
         return [
-            self.branch.summaries.create(
+            Summary(
+                branch=self.branch,
                 source=self.load.job,
                 first_day=period.first,
                 last_day=period.last,
@@ -52,7 +53,8 @@ class Summaries:
             for period, sold in self.periods.items()
         ]
 
-    def explain(self) -> None:
+    def explain(self, by_the_day: set[date]) -> None:
+        """`by_the_day` is the days that the same file gives closing figures for."""
         if not self.periods:
             return
         notes, days = self.load.report.findings.notes, self.days
@@ -63,10 +65,10 @@ class Summaries:
         if self._is_cut_short:
             notes.append(f"The period is not over, so the sales are taken to run to {short_day(self._last_served)}.")
         within = {"first_day__lte": max(days), "last_day__gte": min(days)}
-        if self.branch.summaries.filter(**within).exclude(source=self.load.job).exists():
+        if self.branch.summaries.filter(**within).exclude(source=self.load.job.pk or 0).exists():
             notes.append("An earlier summary has some of these days. The shorter counts for them, or else this one.")
         daily = self.branch.facts.in_force().filter(kind="sales", day__range=(min(days), max(days)))
-        if held := days & set(daily.values_list("day", flat=True)):
+        if held := days & {*by_the_day, *daily.values_list("day", flat=True)}:
             notes.append(f"Sales by the day are kept for {counted(len(held), 'day')}, and only the rest is spread.")
         for period, sold in self.periods.items():
             for key, count in sorted(sold.items(), key=lambda entry: -entry[1]):

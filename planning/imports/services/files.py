@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import uuid4
 
+from planning.branches.access import Right, require
 from planning.branches.errors import RefusedError
 from planning.branches.models import Branch, User
+from planning.imports.applying import apply, apply_unattended
 from planning.imports.loading import pipeline
-from planning.imports.models import Import
+from planning.imports.models import Import, State
 from planning.imports.reading import limits
 from planning.imports.reading.findings import Answers
 from planning.imports.reading.kinds import KINDS, WORKBOOK
@@ -28,9 +30,19 @@ class File:
 def import_files(
     *, actor: User, branch: Branch, files: Sequence[File], answers: Answers = NO_ANSWERS, dry_run: bool = False
 ) -> list[Report]:
-    """In the order given, and as one transaction: if any report has a problem, nothing has changed."""
-    readings = [pipeline.read(new_import(actor, branch, file, answers), file.content) for file in files]
-    return pipeline.load(branch, readings, keep=not dry_run)
+    """In the order given, and all or nothing: if any report has a problem, no figure has changed."""
+    jobs = [new_import(actor, branch, file, answers) for file in files]
+    if not dry_run:
+        require(actor, branch, Right.MANAGE)
+        apply_unattended(branch)
+    readings = [pipeline.read(job, file.content) for job, file in zip(jobs, files, strict=True)]
+    reports = pipeline.load(branch, readings, keep=not dry_run)
+    # A long file's rows are no longer needed, and take most of the memory.
+    del readings
+    if jobs and jobs[0].state == State.APPLYING and not reports[0].is_stopped:
+        apply(jobs[0])
+        return [jobs[0].report]
+    return reports
 
 
 def new_import(actor: User, branch: Branch, file: File, answers: Answers = NO_ANSWERS) -> Import:

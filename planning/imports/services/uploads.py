@@ -8,10 +8,10 @@ from planning.branches.access import Right
 from planning.branches.errors import ConflictError
 from planning.branches.models import Branch, User
 from planning.branches.revisions import acting, wake
-from planning.imports.models import WAITING, WORKING, Import, State, Upload
+from planning.imports.applying import WORK_TASK
+from planning.imports.models import READING, WAITING, Import, State, Upload
 from planning.imports.reading.findings import Answers
 from planning.imports.services.files import File, new_import
-from planning.imports.worker import WORK_TASK
 
 
 def upload_file(*, actor: User, branch: Branch, file: File, key: str) -> Import:
@@ -38,14 +38,14 @@ def answer_questions(*, actor: User, job: Import, answers: Answers) -> None:
 def confirm_import(*, actor: User, job: Import) -> None:
     """Queue the import that was previewed. Doing it twice changes nothing."""
     with acting(actor, job.branch, Right.MANAGE):
-        _require_state(job, State.READY, State.SAVING, State.DONE)
+        _require_state(job, State.READY, State.SAVING, State.APPLYING, State.DONE)
         if job.state == State.READY:
             _queue(job, actor, State.SAVING)
 
 
 def discard_upload(*, actor: User, job: Import) -> None:
     with acting(actor, job.branch, Right.MANAGE):
-        _require_state(job, *WAITING, *WORKING)
+        _require_state(job, *WAITING, *READING)
         job.delete()
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
@@ -14,10 +15,13 @@ from planning.imports.till.names import Names
 from planning.imports.till.overlaps import TillLine, carries_on_from, fill_in, overlay, reused_tickets, supersede
 from planning.imports.till.part_day_files import PartDayFiles
 from planning.imports.till.posts import PostedLines
+from planning.imports.till.repeated_tickets import Bill, bills_of, repeated
 from planning.ledger.sale_times import Times
 
 ZERO = Decimal(0)
 DAYS_A_QUERY = 200
+
+Held = tuple[date, list[Extract], list[TillTicket]]
 
 
 @dataclass
@@ -33,12 +37,17 @@ class TillPosting:
     """Days on which a connected till's tickets go before any file."""
 
 
-def tally(names: Names, rows: Iterable[TillDay], result: TillPosting) -> Iterator[tuple[date, list[TillLine]]]:
-    """Fill in each row from all that is held of its day, and give the lines of those that have any."""
+def tally(
+    names: Names, rows: Iterable[TillDay], result: TillPosting, unsaved: Iterable[Extract] = ()
+) -> Iterator[tuple[date, list[TillLine]]]:
+    """Fill in each row from all that is held of its day, and give the lines of those that have any.
+
+    `unsaved` is one more file, with an extract at most for each day.
+    """
     by_day = {row.day: row for row in rows}
     for row in by_day.values():
         row.sold, row.feed = {}, Feed.NOTHING
-    for day, extracts, tickets in _held(names, sorted(by_day)):
+    for day, extracts, tickets in _with_unsaved(_held(names, sorted(by_day)), unsaved):
         row = by_day[day]
         earlier_extracts, earlier_tickets, later = _split_at_files(row, extracts, tickets, names)
         if earlier_tickets:
@@ -94,7 +103,7 @@ def times_of(lines: Iterable[TillLine], names: Names) -> Times:
     return times
 
 
-def _held(names: Names, days: list[date]) -> Iterator[tuple[date, list[Extract], list[TillTicket]]]:
+def _held(names: Names, days: list[date]) -> Iterator[Held]:
     branch = names.branch
     for first in range(0, len(days), DAYS_A_QUERY):
         some = days[first : first + DAYS_A_QUERY]
@@ -105,6 +114,14 @@ def _held(names: Names, days: list[date]) -> Iterator[tuple[date, list[Extract],
             connected.discard(day)
         for day in sorted(connected):
             yield day, [], list(branch.till_tickets.filter(day=day))
+
+
+def _with_unsaved(held: Iterable[Held], unsaved: Iterable[Extract]) -> Iterator[Held]:
+    newest = {extract.day: [extract] for extract in unsaved}
+    for day, extracts, tickets in held:
+        yield day, extracts + newest.pop(day, []), tickets
+    for day, extracts in newest.items():
+        yield day, extracts, []
 
 
 def _split_at_files(
@@ -146,6 +163,7 @@ def _until(extracts: Sequence[Extract], tickets: Sequence[TillTicket]) -> dateti
 
 def _with_tickets(row: TillDay, extracts: list[Extract], tickets: list[TillTicket], names: Names) -> list[TillLine]:
     """A file is taken for the same till's export. It fills in until the till has given the whole day, and no longer."""
+    extracts = _without_repeats(extracts, tickets, names)
     others = [extract for extract in extracts if _is_another_tills(extract)]
     lines = overlay(_of_extracts(others, names, TillPosting()), lines_on(tickets), names.identity, whole_day=False)
     fills_in = len(others) < len(extracts) and not _is_given(row, tickets)
@@ -154,6 +172,23 @@ def _with_tickets(row: TillDay, extracts: list[Extract], tickets: list[TillTicke
         return lines
     known = {name for ticket in tickets for name in (ticket.number, ticket.ticket_id)}
     return fill_in(lines, _of_extracts(extracts, names, TillPosting()), names.identity, known)
+
+
+def _without_repeats(extracts: list[Extract], tickets: list[TillTicket], names: Names) -> list[Extract]:
+    """A till may have been posting its tickets before it was connected. What it says of them now goes first."""
+    if not (posts := [extract for extract in extracts if extract.is_posted]):
+        return extracts
+    posted, own = PostedLines(names.identity), bills_of(lines_on(tickets), names)
+    for extract in posts:
+        posted.post(lines_of(extract))
+    for ticket in tickets:
+        minute = int(ticket.until.timestamp()) // 60
+        own.setdefault(ticket.ticket_id, own.setdefault(ticket.number, Bill(ticket.number, minute, minute)))
+    numbers = {twins.posted.number for twins in repeated(bills_of(posted.lines, names), own)}
+    kept = [copy(extract) for extract in extracts]
+    for extract in (extract for extract in kept if extract.is_posted):
+        extract.lines = [line for line in lines_of(extract) if line.ticket not in numbers]
+    return kept
 
 
 def _is_another_tills(extract: Extract) -> bool:
@@ -169,10 +204,12 @@ def _of_extracts(extracts: list[Extract], names: Names, result: TillPosting) -> 
     posted = PostedLines(names.identity)
     for at, extract in enumerate(extracts):
         newer = lines_of(extract)
-        if not extract.source_id:
+        if extract.is_posted:
             posted.post(newer)
-            if extract is extracts[-1] or extracts[at + 1].source_id:
-                lines = overlay(lines, posted.take_changes(), names.identity, whole_day=extract.to_closing)
+            if extract is extracts[-1] or not extracts[at + 1].is_posted:
+                changes = posted.take_changes()
+                lines = _without_posted_again(lines, changes, extracts[:at], names)
+                lines = overlay(lines, changes, names.identity, whole_day=extract.to_closing)
             continue
         held = lines
         lines = _combined(held, newer, extract, names, was_cut_off=not any(old.to_closing for old in extracts[:at]))
@@ -182,6 +219,24 @@ def _of_extracts(extracts: list[Extract], names: Names, result: TillPosting) -> 
             left = set(map(names.identity, lines))
             result.dropped |= {names.by_id[line.name_id] for line in held if names.identity(line) not in left}
     return lines
+
+
+def _without_posted_again(
+    held: list[TillLine], posted: list[TillLine], earlier: list[Extract], names: Names
+) -> list[TillLine]:
+    """A till that catches up may post what its export had, under other numbers or with other times."""
+    files = [extract for extract in earlier if not extract.is_posted]
+    if not files or not files[-1].replaces:
+        return held
+    # Posts that went before the file show how the two are numbered and timed.
+    if any(extract.is_posted for extract in earlier[: earlier.index(files[-1])]):
+        return held
+    if not any(extract.to_closing for extract in files):
+        last = max((line.minute or 0 for line in held), default=0)
+        posted = [line for line in posted if line.minute and line.minute <= last]
+    twins = repeated(bills_of(posted, names), bills_of(held, names))
+    numbers = {other.number for bill, other in twins if bill.portions == other.portions}
+    return [line for line in held if not (line.ticket in numbers and names.by_id[line.name_id].portions)]
 
 
 def _combined(

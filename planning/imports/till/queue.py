@@ -28,10 +28,13 @@ class UnmatchedName:
 
 def waiting_names(branch: Branch, days: Iterable[TillDay | Summary] | None = None) -> list[UnmatchedName]:
     """Largest first, over `days` or all time."""
+    rows: list[TillDay | Summary]
+    rows = [*branch.till_days.only("branch", "sold"), *branch.summaries.all()] if days is None else list(days)
+    return waiting_among(branch.till_names.in_bulk(), rows)
+
+
+def waiting_among(names: Mapping[int, TillName], rows: Iterable[TillDay | Summary]) -> list[UnmatchedName]:
     sold: dict[int, Decimal] = defaultdict(Decimal)
-    names = branch.till_names.in_bulk()
-    rows: Iterable[TillDay | Summary]
-    rows = [*branch.till_days.only("branch", "sold"), *branch.summaries.all()] if days is None else days
     for row in rows:
         for key, quantity in row.sold.items():
             item, _, modifier = key.partition("/")

@@ -33,8 +33,21 @@ def settle(
 
     `summaries` says that one was added or removed, and `by_ticket` that the change is a till's own.
     """
-    branch, result, asked = names.branch, TillPosting(), set(days)
-    known = {row.day: row for row in branch.till_days.all()} if (ids := {*renamed, *names.match_namesakes()}) else {}
+    asked, ids = set(days), {*renamed, *names.match_namesakes()}
+    result = _settle(actor, names, note, asked, ids, by_ticket=by_ticket)
+    if summaries or has_summaries(names.branch, () if ids else asked):
+        reconcile_summaries(actor, names, note)
+    return result
+
+
+def settle_days(actor: User, names: Names, *, note: str, days: Iterable[date]) -> None:
+    """For one batch of many. The caller reconciles the summaries after the last."""
+    _settle(actor, names, note, set(days), names.match_namesakes(), by_ticket=False)
+
+
+def _settle(actor: User, names: Names, note: str, asked: set[date], ids: set[int], *, by_ticket: bool) -> TillPosting:
+    branch, result = names.branch, TillPosting()
+    known = {row.day: row for row in branch.till_days.all()} if ids else {}
     touched = {
         day for day, row in known.items() if any(int(part) in ids for key in row.sold for part in key.split("/"))
     }
@@ -53,8 +66,6 @@ def settle(
     restate_orders(actor, names, recent)
     record_days(actor, names, rows, was_until, note, by_ticket=by_ticket)
     set_sale_times(actor=actor, branch=branch, days=times)
-    if summaries or has_summaries(branch, () if ids else asked):
-        reconcile_summaries(actor, names, note)
     result.days = [rows[day] for day in sorted(asked)]
     return result
 

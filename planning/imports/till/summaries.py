@@ -20,10 +20,9 @@ from planning.imports.till.names import Figures, Names, in_catalogue
 from planning.ledger.models import DishLine, Fact, FactKind, ModifierLine
 from planning.ledger.services.retractions import append_retractions
 from planning.ledger.services.summaries import record_estimates, set_sales_rates
-from planning.ledger.trade import Trade, TradingDay
+from planning.ledger.trade import SUMMARY_KEY, Trade, TradingDay
 
 ZERO = Decimal(0)
-KEY = "summary/"
 RATE_DAYS = 28
 
 
@@ -77,14 +76,14 @@ def _rates(sold: Mapping[date, Figures]) -> dict[int, Decimal]:
 
 def _restate(actor: User, names: Names, wanted: Mapping[date, Figures], note: str) -> None:
     branch = names.branch
-    in_force = branch.facts.in_force().filter(kind=FactKind.ESTIMATE, key__startswith=KEY)
+    in_force = branch.facts.in_force().filter(kind=FactKind.ESTIMATE, key__startswith=SUMMARY_KEY)
     told = _figures_of(in_force)
     if stale := [fact for fact in in_force if told[fact.day] != wanted.get(fact.day)]:
         append_retractions(branch, actor=actor, facts=stale, note=note)
     dishes, modifiers = Dish.objects.in_bulk(), Modifier.objects.in_bulk()
     news = {day: in_catalogue(figures, dishes, modifiers) for day, figures in wanted.items() if figures != told[day]}
     if news:
-        record_estimates(actor=actor, branch=branch, days=news, key=f"{KEY}{uuid4().hex}", note=note)
+        record_estimates(actor=actor, branch=branch, days=news, key=f"{SUMMARY_KEY}{uuid4().hex}", note=note)
 
 
 def _figures_of(facts: Iterable[Fact]) -> dict[date, Figures]:

@@ -13,6 +13,7 @@ from planning.branches.commands import chosen_branch, chosen_user
 from planning.branches.errors import NotAllowedError, RefusedError
 from planning.branches.models import Branch
 from planning.branches.wording import money, plain
+from planning.imports.applying import being_applied
 from planning.imports.reading import limits
 from planning.imports.reading.findings import (
     EVERY_PLACE,
@@ -109,6 +110,10 @@ class Command(BaseCommand):
             reports = import_files(actor=actor, branch=branch, files=files, answers=answers, dry_run=dry_run)
         except (RefusedError, NotAllowedError) as error:
             raise CommandError(error) from error
+        except KeyboardInterrupt:
+            if job := being_applied().filter(branch=branch).first():
+                self.stderr.write(f"{job} is partly in the ledger. The server, or the next import, will finish it.")
+            raise
         named = [
             (file.name if part is report else f"{file.name}, {part.answers.sheet}", part)
             for file, report in zip(files, reports, strict=True)
