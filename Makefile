@@ -37,7 +37,7 @@ format: $(INSTALLED)
 	$(BIN)/ruff format .
 
 $(INSTALLED): pyproject.toml uv.lock | $(UV)
-	$(UV) sync --frozen --inexact --compile-bytecode --python .uv/bin/python
+	$(UV) sync --frozen --inexact --extra ocr --compile-bytecode --python .uv/bin/python
 	@touch $@
 
 $(UV):

@@ -1,0 +1,1 @@
+"""Suppliers' invoices and credit notes: reading them, matching them to deliveries, and booking them."""

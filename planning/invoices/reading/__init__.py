@@ -1,0 +1,1 @@
+"""From the bytes of a document to its figures. Nothing here needs Django or a restaurant."""
