@@ -43,6 +43,16 @@ def money_field(**options: Any) -> "models.DecimalField[Any, Any]":
     return MoneyField(max_digits=15, decimal_places=MOST_PLACES, validators=limits, **options)
 
 
+@overload
+def percent_field(label: str, *, null: Literal[True], **options: Any) -> "models.DecimalField[Any, Decimal | None]": ...
+@overload
+def percent_field(label: str, **options: Any) -> "models.DecimalField[Any, Decimal]": ...
+def percent_field(label: str, **options: Any) -> "models.DecimalField[Any, Any]":
+    """A rate of tax. Some have three decimal places, such as New York's 8.875."""
+    limits = [MinValueValidator(0), MaxValueValidator(100)]
+    return models.DecimalField(label, max_digits=6, decimal_places=3, blank=True, validators=limits, **options)
+
+
 def to_quantity(value: Decimal) -> Decimal:
     return value.quantize(QUANTITY_STEP, ROUND_HALF_UP)
 

@@ -1,6 +1,7 @@
 from collections.abc import Collection
 from datetime import date, datetime, time, timedelta
 from datetime import timezone as fixed_offset
+from decimal import Decimal
 from functools import cache
 from typing import Any, Self
 from zoneinfo import ZoneInfo, available_timezones
@@ -15,7 +16,7 @@ from django.utils import timezone
 from engine.triggers import Trigger
 from planning.branches.append_only import AppendOnly
 from planning.branches.currency import note_currency
-from planning.branches.fields import WeekdaysField, choices_of
+from planning.branches.fields import WeekdaysField, choices_of, percent_field
 
 DAY = timedelta(days=1)
 NOON = time(12)
@@ -61,6 +62,19 @@ class Branch(models.Model):
     closed_weekdays = WeekdaysField("closed every", default=list, blank=True)
     country = models.CharField(max_length=2, blank=True, help_text="For public holidays, such as SG or GB.")
     subdivision = models.CharField(max_length=10, blank=True, help_text="The state or region, such as SCT.")
+    reclaims_tax = models.BooleanField(
+        "tax on purchases is reclaimed",
+        default=True,
+        help_text="As with VAT or GST when you are registered. If it is not, the month end counts it as a cost.",
+    )
+    prices_include_tax = models.BooleanField(
+        "menu prices include tax",
+        default=False,
+        help_text="And so do the till's takings. Plans, margins and reports then take it off.",
+    )
+    sales_tax_percent = percent_field(
+        "tax in menu prices, %", default=Decimal(0), help_text="The usual rate, such as 20. A dish can have its own."
+    )
     revision = models.PositiveBigIntegerField(default=0, editable=False)
     is_demo = models.BooleanField(default=False, editable=False)
     # Zero, except where a demo has traded days forward.
@@ -87,6 +101,10 @@ class Branch(models.Model):
             opens, closes = self._local_service(date(2000, 1, 1))
             if closes <= opens:
                 raise ValidationError({"day_ends_at": "The business day must end between closing and opening."})
+        if self.sales_tax_percent is None:
+            self.sales_tax_percent = Decimal(0)
+        if self.prices_include_tax and not self.sales_tax_percent:
+            raise ValidationError({"sales_tax_percent": "Give the rate of the tax that menu prices include."})
         if self.country:
             import holidays  # slow to load, and needed only here
 

@@ -9,8 +9,9 @@ from django.db import models
 from django.db.models.functions import Lower
 
 from planning.branches.append_only import AppendOnly
-from planning.branches.fields import LARGEST, QUANTITY_STEP, WeekdaysField, money_field, quantity_field
+from planning.branches.fields import LARGEST, QUANTITY_STEP, WeekdaysField, money_field, percent_field, quantity_field
 from planning.branches.models import Branch
+from planning.branches.tax import net_of_tax
 from planning.branches.wording import amount, describe_pack, short_day, span
 
 
@@ -32,6 +33,15 @@ class Entry(models.Model):
         return self.name
 
 
+class CostCategory(models.TextChoices):
+    """The line of the cost of goods that an item belongs to."""
+
+    FOOD = "food"
+    DRINK = "drink"
+    PACKAGING = "packaging"
+    CLEANING = "cleaning"
+
+
 class Ingredient(Entry):
     unit = models.CharField(max_length=20, help_text="What it is counted and cooked in, such as kg, L or each.")
     shelf_life_days = models.PositiveIntegerField(
@@ -49,6 +59,14 @@ class Ingredient(Entry):
         help_text="80 if a fifth is bone, peel or trim. Recipes then give the trimmed amount. Count it untrimmed.",
     )
     category = models.CharField(max_length=60, blank=True, default="", help_text="Such as Dairy or Dry goods.")
+    cost_category = models.CharField(
+        "counts as",
+        max_length=10,
+        choices=CostCategory,
+        default=CostCategory.FOOD,
+        blank=True,
+        help_text="Only food is in the food cost. The month end gives the cost of each.",
+    )
     garnish = models.BooleanField(
         "dishes are served without it",
         default=False,
@@ -60,6 +78,7 @@ class Ingredient(Entry):
     def clean(self) -> None:
         if self.usable_percent is None:
             self.usable_percent = 100
+        self.cost_category = self.cost_category or CostCategory.FOOD
 
     @staticmethod
     def conversions() -> list["models.Prefetch[Any]"]:
@@ -103,6 +122,9 @@ class KitchenUnit(models.Model):
 
 class Dish(Entry):
     price = money_field()
+    tax_percent = percent_field(
+        "its own rate of tax, %", null=True, help_text="If menu prices include tax, and this is not at the usual rate."
+    )
     active = models.BooleanField("on the menu", default=True)
     service_level = models.PositiveSmallIntegerField(
         "never run out",
@@ -137,6 +159,10 @@ class Dish(Entry):
             raise ValidationError({"like": "Choose another dish, with sales of its own."})
         if self.like and self.expected_daily is not None:
             raise ValidationError({"like": "Give either a number a day or a dish that it sells like."})
+
+    def net_price(self, branch: Branch, portions: Decimal = Decimal(1)) -> Decimal:
+        """Tax comes off all the portions at once, so that the rounding of one is not multiplied."""
+        return net_of_tax(branch, portions * self.price, self.tax_percent)
 
 
 class Modifier(Entry):

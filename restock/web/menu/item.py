@@ -43,6 +43,7 @@ class ItemForm(forms.ModelForm[Ingredient]):
         fields = [
             "name",
             "unit",
+            "cost_category",
             "category",
             "shelf_life_days",
             "density",
