@@ -63,6 +63,7 @@ app.conf.update(
         "sweep": _every(5, SWEEP_TASK),
         "clock": _every(30, "plans.keep_time"),
         "imports": _every(15, "imports.sweep"),
+        "invoices": _every(15, "invoices.sweep"),
         "tills": _every(3, "tills.sweep"),
         "till-keys": _every(600, "tills.forget_unused_keys"),
         "demo": _every(3, "demo.tick"),

@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "planning.proposals",
     "planning.backtests",
     "planning.imports",
+    "planning.invoices",
     "planning.tills",
     "planning.demo",
     "unfold",

@@ -243,6 +243,11 @@ class AttemptResult(AppendOnly):
         return "Sent" if self.sent else self.message
 
 
+def number_key(number: str) -> str:
+    """Without case, spaces or punctuation, so that "inv 17" is the same invoice as "INV-17"."""
+    return "".join(filter(str.isalnum, number.upper()))[:60]
+
+
 class ReceiptQuerySet(models.QuerySet["Receipt"]):
     def in_force(self) -> "ReceiptQuerySet":
         """Neither corrected nor taken back."""
@@ -255,7 +260,6 @@ class Receipt(AppendOnly):
     order = models.ForeignKey(PurchaseOrder, models.PROTECT, null=True, blank=True, related_name="receipts")
     fact = models.OneToOneField(Fact, models.PROTECT, related_name="receipt")
     invoice = models.CharField("invoice number", max_length=60, blank=True)
-    # The number without case, spaces or punctuation, so that "inv 17" is the same invoice as "INV-17".
     invoice_key = models.CharField(max_length=60, blank=True, editable=False)
     fees = money_field(default=Decimal(0))
     # The order's status before it came. Deliveries from 0.1.0 have none.

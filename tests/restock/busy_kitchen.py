@@ -32,6 +32,7 @@ from planning.imports.services.live import record_live_tickets
 from planning.imports.services.tickets import post_ticket_lines
 from planning.imports.services.uploads import confirm_import, upload_file
 from planning.imports.till.live_tickets import LiveTicket, SoldLine
+from planning.invoices.models import InvoiceReversal, Wording
 from planning.ledger.journal import Item
 from planning.ledger.services.occasions import record_booking
 from planning.ledger.services.stock import record_count, record_waste
@@ -60,6 +61,7 @@ from restock.invitations import invite
 from restock.tools import registry
 from restock.tools.contract import Caller
 from restock.web.console.examples import examples_at
+from tests.invoicing import draft_of
 from tests.kitchen import MON, PASSWORD, SAT, SUN, TUE, WED, Kitchen, dec, key
 
 # Unescaped, it makes an attribute or an element of this name.
@@ -97,6 +99,7 @@ class BusyKitchen(Kitchen):
         self._write_the_catalogue()
         self._trade()
         self._buy()
+        self._bill()
         self._staff_the_house()
         self._import()
         self._connect_a_till()
@@ -182,6 +185,23 @@ class BusyKitchen(Kitchen):
         )
         self.standing = start_standing_order(
             **self.as_manager, supplier=self.grocer, weekdays=["sat"], packs={self.crate: dec(1)}, first_day=SAT
+        )
+
+    def _bill(self):
+        words = {"code": private("C"), "description": private("Leek"), "one_is": private("1 kg")}
+        self.draft, booked = (
+            draft_of(
+                self, supplier_name=private("Grocer"), number=private(number), note=private("Mail"), name=private("f")
+            )
+            for number in ("A", "B")
+        )
+        self.draft_line = self.draft.lines.create(**words, pack=private("6"), quantity=1, amount=3)
+        self.wording = Wording.objects.create(supplier=self.grocer, key="leek", **{name: typed(name) for name in words})
+        terms = {"supplier": self.grocer, "date": MON, "actor": self.manager, "booked_at": self.branch.now()}
+        invoice = booked.invoices.create(branch=self.branch, number=booked.number, net=3, tax=0, **terms)
+        invoice.lines.create(kind="other", description=private("Linen"), net=3, tax=0)
+        InvoiceReversal.objects.create(
+            invoice=invoice, reason=private("Slip"), actor=self.manager, at=self.branch.now()
         )
 
     def _staff_the_house(self):

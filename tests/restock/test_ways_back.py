@@ -67,7 +67,8 @@ SETTINGS = """open_branch edit_branch add_person bring_in grant_role set_role sa
 # These move no stock, money or report. What they lead to is an order or an entry that has a story.
 NO_FIGURES = """start_backtest upload_file answer_questions preview_merge preview_unit_change
     request_plan edit_line take_alternative order_by_hand pin_supplier approve_version reject_version resolve_review
-    take_instruction confirm_order keep_waiting propose grant_standing_approval close add_till_key retry_till"""
+    take_instruction confirm_order keep_waiting propose grant_standing_approval close add_till_key retry_till
+    add_document"""
 # These only carry out, or are called by, a service that has a story.
 THROUGH_OTHERS = """confirm_import confirm_instruction decide record_counts record_estimates append_estimate
     set_sales_rates set_sale_times add_sale_times recost_transfers save_return begin_attempt settle_attempt

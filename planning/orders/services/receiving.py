@@ -20,7 +20,7 @@ from planning.ledger.corrections import require_in_force
 from planning.ledger.journal import Draft, Item, append
 from planning.ledger.models import FactKind
 from planning.orders.arrivals import Arrival, ToCome
-from planning.orders.models import COMMITTED, PurchaseOrder, Receipt, ReceiptLine
+from planning.orders.models import COMMITTED, PurchaseOrder, Receipt, ReceiptLine, number_key
 from planning.orders.services.amending import expect
 from planning.orders.services.credits import billed_ahead, claim_overbilling
 from planning.orders.services.placing import require_sold_by
@@ -71,7 +71,7 @@ def receipt_draft(
 def save_receipt(branch: Branch, receipt: Receipt, arrivals: Sequence[Arrival], draft: Draft, actor: User) -> Receipt:
     """Under the lock. Each arrival's line is as it is stored."""
     receipt.invoice = receipt.invoice.strip()
-    receipt.invoice_key = "".join(filter(str.isalnum, receipt.invoice.upper()))
+    receipt.invoice_key = number_key(receipt.invoice)
     _check(receipt, arrivals, branch.local(draft.at or branch.now()).date())
     validate(receipt, exclude=("fact",))
     short = [arrival.line for arrival in arrivals if arrival.line and arrival.falls_short]

@@ -1,0 +1,25 @@
+"""Which supplier a printed name means."""
+
+import re
+
+from planning.catalogue.models import Supplier
+from planning.invoices.models import Draft, State
+
+COMPANY_WORDS = "the and co company ltd limited llc llp inc corp plc pte pty sdn bhd gmbh ag kg bv nv sa sas sarl srl"
+
+
+def supplier_named(printed: str) -> Supplier | None:
+    """The one that an invoice in that name was last booked to, or else the only one whose name it begins with."""
+    if not (words := _words(printed)):
+        return None
+    if booked := Draft.objects.filter(state=State.BOOKED, supplier_name=printed).select_related("supplier").last():
+        return booked.supplier
+    names = {supplier: own for supplier in Supplier.objects.all() if (own := _words(supplier.name))}
+    found = [supplier for supplier, own in names.items() if own == words]
+    found = found or [supplier for supplier, own in names.items() if words[: len(own)] == own]
+    return found[0] if len(found) == 1 else None
+
+
+def _words(name: str) -> list[str]:
+    words = re.findall(r"\w+", re.sub(r"['’.]", "", name.casefold()))
+    return [word for word in words if word not in COMPANY_WORDS.split()]
