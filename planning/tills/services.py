@@ -10,10 +10,10 @@ from django.utils import timezone
 from django.views.decorators.debug import sensitive_variables
 
 from planning.branches.access import Right, require
+from planning.branches.encryption import encrypt
 from planning.branches.errors import NotAllowedError, RefusedError
 from planning.branches.models import Branch, User
 from planning.branches.revisions import acting, audit, lock_every_branch, wake
-from planning.tills.encryption import encrypt
 from planning.tills.interface import Access, KeyRefusedError, Location, TillError, Vendor
 from planning.tills.models import Account, Connection, PastLocation, Problem
 

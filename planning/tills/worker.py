@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from planning.branches.access import Right, require
+from planning.branches.encryption import UnreadableError, decrypt, encrypt
 from planning.branches.errors import NotAllowedError, RefusedError
 from planning.branches.leases import Lease, claim, leased, unleased
 from planning.branches.models import DAY, User
@@ -18,7 +19,6 @@ from planning.branches.revisions import locked
 from planning.imports.services.live import close_live_days, record_live_menu, record_live_tickets
 from planning.imports.till.live_tickets import LiveTicket, MenuEntry
 from planning.plans.models import Execution
-from planning.tills.encryption import UnreadableError, decrypt, encrypt
 from planning.tills.interface import (
     Access,
     Client,

@@ -1,13 +1,15 @@
-"""Tills' keys at rest. They are encrypted under the installation's secret key, which no backup holds."""
+"""Tills' keys and mailboxes' passwords at rest, encrypted under the secret key, which no backup holds."""
 
 import json
 from base64 import urlsafe_b64encode
 from collections.abc import Mapping
+from typing import Any
 
 from cryptography.fernet import Fernet, InvalidToken
 from django.utils.crypto import salted_hmac
 
-from planning.tills.interface import Json
+# Whatever is stored can be read only with this very salt.
+SALT = "planning.tills"
 
 
 class UnreadableError(Exception):
@@ -18,7 +20,7 @@ def encrypt(values: Mapping[str, object]) -> str:
     return _cipher().encrypt(json.dumps(values).encode()).decode()
 
 
-def decrypt(text: str) -> Json:
+def decrypt(text: str) -> dict[str, Any]:
     try:
         return dict(json.loads(_cipher().decrypt(text)))
     except InvalidToken:
@@ -26,4 +28,4 @@ def decrypt(text: str) -> Json:
 
 
 def _cipher() -> Fernet:
-    return Fernet(urlsafe_b64encode(salted_hmac("planning.tills", "keys", algorithm="sha256").digest()))
+    return Fernet(urlsafe_b64encode(salted_hmac(SALT, "keys", algorithm="sha256").digest()))
