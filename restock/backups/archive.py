@@ -56,10 +56,10 @@ def creating(path: Path) -> Iterator[ZipFile]:
         with ZipFile(draft, "w", ZIP_DEFLATED) as archive:
             yield archive
         draft.seek(0)
-        _publish(draft, path)
+        publish(draft, path)
 
 
-def _publish(draft: IO[bytes], path: Path) -> None:
+def publish(draft: IO[bytes], path: Path) -> None:
     descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name}.", suffix=PARTIAL)
     try:
         with os.fdopen(descriptor, "wb") as file:

@@ -44,7 +44,7 @@ def back_up_if_due() -> None:
     try:
         # Not its parents: if they are missing, a disk is not mounted.
         path.parent.mkdir(mode=0o700, exist_ok=True)
-        back_up(path)
+        back_up(path, documents_beside=True)
         todays.update(path=str(path), failure="")
         DailyBackup.objects.filter(day__lt=now.date()).delete()
         _prune(path)

@@ -14,6 +14,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from planning.orders.models import PurchaseOrder
 from restock.backups.archive import BackupError, Manifest, from_a_newer_release, opening, read_rows
+from restock.backups.documents import digests_in, restore_documents
 from restock.backups.orders_since_backup import hold_possibly_sent_orders
 from restock.backups.tables import tables_at
 from restock.backups.taking import TRANSIENT
@@ -27,6 +28,7 @@ BOOKKEEPING = {"django_migrations", "django_content_type", "auth_permission", *T
 class Restored:
     manifest: Manifest
     doubtful_orders: list[PurchaseOrder]
+    missing_documents: int
 
 
 def restore(path: Path, *, nothing_since: bool = False) -> Restored:
@@ -40,7 +42,8 @@ def restore(path: Path, *, nothing_since: bool = False) -> Restored:
         _fill_tables(archive, manifest, loader)
         ContentType.objects.clear_cache()
         apply_migrations()  # which also creates the triggers
-        return Restored(manifest, [] if nothing_since else hold_possibly_sent_orders(manifest.taken_at))
+        missing = restore_documents(archive, path.parent, digests_in(archive, manifest))
+        return Restored(manifest, [] if nothing_since else hold_possibly_sent_orders(manifest.taken_at), missing)
 
 
 @contextmanager

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
+from zipfile import ZipFile
 
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from restock.backups.archive import MANIFEST, BackupError, Contents, Manifest, creating, is_backup, write_rows
+from restock.backups.documents import copy_documents, digests_in, pack_documents
 from restock.backups.tables import tables_at
 
 # These describe a running installation and not the restaurant. A session would also let a reader of the file sign in.
@@ -22,26 +24,37 @@ TRANSIENT = {
 }
 
 
-def back_up(path: Path) -> Manifest:
-    """The database is read at the migrations that it has, so this works before an upgrade's first start too."""
+def back_up(path: Path, *, documents_beside: bool = False) -> Manifest:
+    """The database is read at the migrations that it has, so this works before an upgrade's first start too.
+
+    With `documents_beside`, invoices' files go in a folder beside it, so that many backups need one copy of each.
+    """
     try:
         if path.exists() and not is_backup(path):
             raise BackupError(f"{path} exists and is not a ReStock backup, so it is left alone. Choose another name.")
-        with creating(path) as archive, _one_moment():
-            taken_at, loader = timezone.now(), MigrationLoader(connection)
-            tables = {}
-            for name, table in tables_at(loader, _applied(loader)).items():
-                rows = write_rows(archive, name, () if name in TRANSIENT else table.read())
-                tables[name] = Contents(columns=table.columns, rows=rows, last_id=table.last_id())
-            if "branches_branch" not in tables or not tables["branches_branch"].rows:
-                raise BackupError("There is no restaurant here to back up. Check RESTOCK_DATA_DIR and DATABASE_URL.")
-            manifest = Manifest(
-                release=version("restock"), taken_at=taken_at, migrations=_applied(loader), tables=tables
-            )
+        with creating(path) as archive:
+            manifest = _write_tables(archive)
+            digests = digests_in(archive, manifest)
+            if documents_beside:
+                copy_documents(path.parent, digests)
+            else:
+                pack_documents(archive, digests)
             archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
     except OSError as error:
         raise BackupError(f"{path} cannot be written: {error.strerror}.") from error
     return manifest
+
+
+def _write_tables(archive: ZipFile) -> Manifest:
+    with _one_moment():
+        taken_at, loader = timezone.now(), MigrationLoader(connection)
+        tables = {}
+        for name, table in tables_at(loader, _applied(loader)).items():
+            rows = write_rows(archive, name, () if name in TRANSIENT else table.read())
+            tables[name] = Contents(columns=table.columns, rows=rows, last_id=table.last_id())
+    if "branches_branch" not in tables or not tables["branches_branch"].rows:
+        raise BackupError("There is no restaurant here to back up. Check RESTOCK_DATA_DIR and DATABASE_URL.")
+    return Manifest(release=version("restock"), taken_at=taken_at, migrations=_applied(loader), tables=tables)
 
 
 def _applied(loader: MigrationLoader) -> list[tuple[str, str]]:

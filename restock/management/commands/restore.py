@@ -1,6 +1,7 @@
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from restock.backups.archive import BackupError
@@ -11,6 +12,9 @@ Whatever was done after that is missing. Before anyone approves a plan:
   - ask each supplier what is on order, and enter what ReStock does not show as arranged outside the plan;
   - enter the deliveries, sales and waste since, or count the stock;
   - revoke again any token or role that was taken away since. Open invitations have been withdrawn."""
+MISSING_DOCUMENTS = """
+Invoices' files that are missing or damaged: {count:,}. Their figures are restored. A daily backup keeps the files
+in the folder `documents` beside it. If you have that folder, copy it into {folder}."""
 
 
 class Command(BaseCommand):
@@ -32,6 +36,8 @@ class Command(BaseCommand):
             raise CommandError(str(error)) from error
         manifest = restored.manifest
         self.stdout.write(f"Restored {manifest.rows:,} rows, as they were at {manifest.taken_at:%Y-%m-%d %H:%M} UTC.")
+        if restored.missing_documents:
+            self.stdout.write(MISSING_DOCUMENTS.format(count=restored.missing_documents, folder=settings.DATA_DIR))
         if not nothing_since:
             self.stdout.write(LOST_TIME)
         if restored.doubtful_orders:
