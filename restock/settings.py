@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "planning.imports",
     "planning.invoices",
     "planning.tills",
+    "planning.mailboxes",
     "planning.demo",
     "unfold",
     "ninja",

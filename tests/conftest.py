@@ -14,7 +14,7 @@ from tests import built_once, migrated
 from tests.servers import Installation, PostgreSQL, Redis
 
 # A test that asks for one of these starts a browser or ReStock's own processes, or migrates a database of its own.
-SLOW_FIXTURES = {"browser", "deployment", "elsewhere", "installation", "postgresql_server"}
+SLOW_FIXTURES = {"browser", "deployment", "elsewhere", "dovecot", "installation", "postgresql_server"}
 
 pytest.register_assert_rewrite("tests.restock.claims")
 

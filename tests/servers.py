@@ -1,6 +1,8 @@
-"""Throwaway servers on loopback: Redis, PostgreSQL, and ReStock's own commands as real processes."""
+"""Throwaway servers on loopback: Redis, PostgreSQL, Dovecot, and ReStock's own commands as real processes."""
 
+import grp
 import os
+import pwd
 import re
 import shutil
 import signal
@@ -176,6 +178,89 @@ class PostgreSQL(Server):
     def _control(self, *arguments):
         command = [self._pg_ctl, "--pgdata", self._directory, "--silent", *arguments]
         subprocess.run(command, check=True, user=self._user, cwd=self._directory)
+
+
+class Dovecot(Server):
+    """IMAP over TLS, with a `certificate` for 127.0.0.1 that nothing trusts. Every user name has the one password."""
+
+    PASSWORD = 'a "long" mail p\\assword'
+    SETTINGS = """
+        protocols = imap
+        listen = 127.0.0.1
+        base_dir = {folder}/run
+        state_dir = {folder}/state
+        log_path = {folder}/log
+        ssl = required
+        ssl_cert = <{folder}/certificate.pem
+        ssl_key = <{folder}/key.pem
+        auth_failure_delay = 0
+        first_valid_uid = 1
+        default_login_user = {user}
+        default_internal_user = {user}
+        default_internal_group = {group}
+        mail_location = maildir:{folder}/mail/%u
+        mail_fsync = never
+        passdb {{
+          driver = passwd-file
+          args = username_format=anyone {folder}/users
+        }}
+        userdb {{
+          driver = static
+          args = uid={user} gid={group} home={folder}/mail/%u
+        }}
+        service anvil {{
+          chroot =
+          unix_listener anvil-auth-penalty {{
+            mode = 0
+          }}
+        }}
+        service imap-login {{
+          chroot =
+          inet_listener imap {{
+            port = 0
+          }}
+          inet_listener imaps {{
+            port = {port}
+          }}
+        }}
+    """
+
+    def __init__(self):
+        self._program, self._running, self.port = program("dovecot", "/usr/sbin"), None, free_port()
+        self._folder = folder = Path(tempfile.mkdtemp(prefix="restock-dovecot-"))
+        # Dovecot refuses to keep mail as root.
+        user = pwd.getpwuid(os.geteuid()) if os.geteuid() else pwd.getpwnam("nobody")
+        names = {"user": user.pw_name, "group": grp.getgrgid(user.pw_gid).gr_name}
+        folder.chmod(0o755)
+        (folder / "mail").mkdir()
+        shutil.chown(folder / "mail", **names)
+        (folder / "users").write_text(f"anyone:{{PLAIN}}{self.PASSWORD}\n")
+        (folder / "users").chmod(0o644)
+        (folder / "settings").write_text(self.SETTINGS.format(folder=folder, port=self.port, **names))
+        self.certificate = folder / "certificate.pem"
+        request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out certificate.pem"
+        subject = "-subj /CN=tests -addext subjectAltName=IP:127.0.0.1"
+        subprocess.run(
+            [program("openssl"), *f"{request} {subject}".split()], check=True, capture_output=True, cwd=folder
+        )
+
+    def start(self):
+        def is_listening():
+            assert self._running.process.poll() is None, self._running.output
+            with socket.socket() as probe:
+                return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+        self._running = Process([self._program, "-F", "-c", str(self._folder / "settings")])
+        wait_until(is_listening, "Dovecot")
+
+    def stop(self):
+        if self._running:
+            self._running.close()
+            self._running = None
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self._folder, ignore_errors=True)
 
 
 class Visitor(httpx.Client):

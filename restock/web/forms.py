@@ -20,6 +20,7 @@ from planning.branches.fields import LARGEST
 from planning.branches.wording import plain
 from restock.web.request import BranchRequest
 
+AS_TYPED = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}
 YEARS = range(2000, 2100)
 GROUPED_BY_COMMAS = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d*)?")
 GROUPED_BY_POINTS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+,\d*")

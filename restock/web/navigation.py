@@ -43,6 +43,7 @@ MORE = {
         Entry("Records", "admin:index", "book", "Suppliers, settings and the audit trail"),
         Entry("Import", "imports", "upload", "Load sales and lists from files", Right.MANAGE),
         Entry("Till", "till", "receipt", "Have sales arrive by themselves", Right.MANAGE),
+        Entry("Mailbox", "mailbox", "mail", "Have invoices arrive by themselves", Right.MANAGE),
         Entry("Agents", "console", "key", "Connect your own AI agent"),
     ],
 }

@@ -15,6 +15,7 @@ urlpatterns = [
     path("", include("restock.web.reports.pages")),
     path("", include("restock.web.imports.urls")),
     path("", include("restock.web.tills.pages")),
+    path("", include("restock.web.mailboxes.pages")),
     path("", include("restock.web.demo.urls")),
     path("", include("restock.web.menu.urls")),
     path("", include("restock.web.proposals.urls")),

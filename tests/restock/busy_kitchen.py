@@ -37,6 +37,7 @@ from planning.ledger.journal import Item
 from planning.ledger.services.occasions import record_booking
 from planning.ledger.services.stock import record_count, record_waste
 from planning.ledger.services.transfers import receive_transfer, send_transfer
+from planning.mailboxes.models import Mailbox
 from planning.orders.goods import Goods
 from planning.orders.models import Method
 from planning.orders.services.credit_corrections import correct_settlement
@@ -103,6 +104,7 @@ class BusyKitchen(Kitchen):
         self._staff_the_house()
         self._import()
         self._connect_a_till()
+        self._connect_a_mailbox()
         self._plan()
         self._propose()
 
@@ -245,6 +247,16 @@ class BusyKitchen(Kitchen):
         self.past_location = PastLocation.objects.create(branch=self.branch, source=name, label=private("Stall"))
         line = SaleLine(when=at - timedelta(days=1), item=name, quantity=dec(1), ticket=name)
         post_ticket_lines(**self.as_manager, lines=[line], key=key())
+
+    def _connect_a_mailbox(self):
+        """Its password cannot be decrypted, so no worker that meets this kitchen can call a server."""
+        words = {name: private(name) for name in ("host", "username", "folder", "cause")}
+        start = {"uid_validity": 1, "backlog_uid": 0, "backlog_since": MON, "connected_at": self.branch.now()}
+        mailbox = Mailbox.objects.create(
+            branch=self.branch, owner=self.owner, port=993, needs_owner=True, due_at=timezone.now(), **words, **start
+        )
+        skipped = [(private("File"), private("Reason"))]
+        mailbox.messages.create(at=self.branch.now(), sender=private("From"), subject=private("Re"), skipped=skipped)
 
     def _upload(self, kind, *rows):
         csv.writer(sheet := io.StringIO()).writerows(rows)

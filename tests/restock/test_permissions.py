@@ -53,7 +53,7 @@ RULES = {
         order-send order-settle order-confirm order-amend order-arrange offer-update standing-start standing-stop
         count-unit occasion-add occasion-call-off dish-guesses usual-week demo demo-play
         imports import import-answers import-confirm import-discard import-undo till-names till-name till-name-parts
-        till till-retry
+        till till-retry mailbox mailbox-read
         dish-add dish-edit prep-add prep-edit modifier-add modifier-edit item-add item-edit item-buying
         item-unit standing-edit
         offer-add offer-edit unit-remove duplicates merge
@@ -62,7 +62,7 @@ RULES = {
         tool:propose_price_change tool:propose_menu_availability tool:propose_stock_correction
         tool:propose_purchase_order tool:propose_refund tool:propose_shift_change""",
     "own": """estimating tokens token-revoke invitations invitation-withdraw bring-in
-        till-key till-locations till-disconnect till-take-back""",
+        till-key till-locations till-disconnect till-take-back mailbox-connect mailbox-disconnect""",
     "proposer": "tool:wait_for_decision tool-cancel",
     "token": "api:branches api:stock api:plan api:plan_version",
     "till": "api:post_tickets api:post_day",

@@ -57,13 +57,13 @@ pytestmark = pytest.mark.django_db
 WAYS_BACK = """retract take_back_delivery take_back_return take_back_settlement take_back_transfer take_back_arrival
     take_back_refund take_back_order reopen_order drop_held_purchase stop_standing_order undo_import discard_upload
     undo_edit unpin_supplier remove_closure remove_kitchen_unit revoke_role revoke_standing_approval
-    retire_token withdraw disconnect_till take_back_till_sales"""
+    retire_token withdraw disconnect_till take_back_till_sales disconnect_mailbox"""
 # Each sets a value, and the way back is to set the earlier one.
 SETTINGS = """open_branch edit_branch add_person bring_in grant_role set_role save_ingredient save_kitchen_unit
     save_dish save_modifier set_recipe set_prep_recipe set_modifier_recipe adopt_real_use set_buying_rule
     save_storage_area set_storage_areas save_supplier save_offer save_closure save_staff_member save_shift set_rules
     set_policy set_weekly_pattern set_estimating set_as_written match_names match_name add_as_dish
-    assume_elasticity change_unit connect_till record_live_menu"""
+    assume_elasticity change_unit connect_till record_live_menu connect_mailbox read_mailbox_now"""
 # These move no stock, money or report. What they lead to is an order or an entry that has a story.
 NO_FIGURES = """start_backtest upload_file answer_questions preview_merge preview_unit_change
     request_plan edit_line take_alternative order_by_hand pin_supplier approve_version reject_version resolve_review

@@ -12,6 +12,7 @@ from planning.house.models import FirstApproval
 from planning.imports.models import TillName
 from planning.imports.till.queue import waiting_names
 from planning.ledger.new_dishes import unforecast_dishes
+from planning.mailboxes.status import mailbox_trouble
 from planning.orders.models import Credit, HeldPurchase, PurchaseOrder, Status
 from planning.orders.selectors import Due, held_purchases, open_credits
 from planning.plans.delivery_state import DeliveryState, Unordered
@@ -79,6 +80,10 @@ class Agenda:
     @cached_property
     def till(self) -> TillStatus | None:
         return TillStatus.of(self.branch)
+
+    @cached_property
+    def mailbox_trouble(self) -> str:
+        return mailbox_trouble(self.branch)
 
     @cached_property
     def notices(self) -> list[Notice]:

@@ -8,8 +8,8 @@ from planning.branches.access import Right, branches_of
 from planning.branches.models import Branch
 from planning.tills.interface import Location, Vendor
 from planning.tills.models import Account, Connection
+from restock.web.forms import AS_TYPED
 
-AS_TYPED = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}
 # What comes along when a key is copied from a message or a sample request: quotes, and spaces that cannot be seen.
 WRAPPING = "\"'`“”‘’ \u200b\u2060\ufeff"
 
