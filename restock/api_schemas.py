@@ -75,6 +75,7 @@ class StockReading(Frozen):
     likely: tuple[Decimal, Decimal] | None = Field(
         None, description="The 80% range of what is there and in date. Null while `quantity` serves."
     )
+    cost_category: str = Field("food", description="One of food, drink, packaging and cleaning.")
 
 
 def read_stock(branch: Branch, branch_status: BranchStatus | None = None) -> list[StockReading]:
@@ -99,6 +100,7 @@ def read_stock(branch: Branch, branch_status: BranchStatus | None = None) -> lis
             days_of_cover=round(runway.days_of_cover, 2) if (runway := supplies.runways.get(pk)) else None,
             real_use=use.doubt.ratio if (use := supplies.real_use.get(pk)) else None,
             likely=use.doubt.wide_range if use else None,
+            cost_category=held.ingredient.cost_category,
         )
         for pk, held in supplies.stock.items()
         if book.is_kept_in_stock(held.ingredient)

@@ -1,6 +1,6 @@
 """A new price for a dish, and a dish going off the menu or coming back."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -25,6 +25,8 @@ class MenuItem:
     """Of one portion's ingredients."""
     branches: int = 1
     """How many share the menu."""
+    without_tax: Callable[[Decimal], Decimal] = Decimal
+    """What is left of a menu price. `dish` has the price that guests pay, and a snapshot has what is left."""
 
     @property
     def price(self) -> Decimal:
@@ -59,7 +61,7 @@ def price_change(
     )
     if ratio is None or dish.id not in {other.id for other in snapshot.dishes}:
         return Costing(card)
-    return Costing(card, snapshot, _scaled(snapshot, dish.id, price, ratio))
+    return Costing(card, snapshot, _scaled(snapshot, dish.id, item.without_tax(price), ratio))
 
 
 def price_stake(item: MenuItem, sold: Decimal | None, price: Decimal, elasticity: Decimal) -> Decimal | None:
@@ -69,7 +71,7 @@ def price_stake(item: MenuItem, sold: Decimal | None, price: Decimal, elasticity
 
 
 def availability_stake(item: MenuItem, sold: Decimal | None) -> Decimal | None:
-    return None if sold is None or item.cost is None else abs(sold * (item.price - item.cost))
+    return None if sold is None or item.cost is None else abs(sold * (item.without_tax(item.price) - item.cost))
 
 
 def _share_still_sold(item: MenuItem, price: Decimal, elasticity: Decimal) -> Decimal | None:
@@ -81,7 +83,7 @@ def _margin_gained(item: MenuItem, sold: Decimal | None, price: Decimal, elastic
     ratio = _share_still_sold(item, price, elasticity)
     if sold is None or ratio is None or item.cost is None:
         return None
-    return sold * ratio * (price - item.cost) - sold * (item.price - item.cost)
+    return sold * ratio * (item.without_tax(price) - item.cost) - sold * (item.without_tax(item.price) - item.cost)
 
 
 def taking_off(snapshot: Snapshot, week: Week, item: MenuItem, money: Money) -> Costing:
@@ -99,7 +101,8 @@ def putting_back(snapshot: Snapshot, week: Week, item: MenuItem, sold: Decimal |
     note = "if it sells as it last did"
     card = _availability(snapshot, f"Put {item.dish.label} back on the menu", week, item, sold, note, concerns, money)
     daily = None if sold is None else round(sold / (len(week.days) or 7), 6)
-    dishes = (*snapshot.dishes, item.dish.model_copy(update={"expected_daily": daily}))
+    back = item.dish.model_copy(update={"expected_daily": daily, "price": item.without_tax(item.price)})
+    dishes = (*snapshot.dishes, back)
     return Costing(card, snapshot, snapshot.model_copy(update={"dishes": dishes}))
 
 
@@ -113,7 +116,7 @@ def _availability(
     concerns: tuple[Concern, ...],
     money: Money,
 ) -> Card:
-    margin = None if gained is None or item.cost is None else gained * (item.price - item.cost)
+    margin = None if gained is None or item.cost is None else gained * (item.without_tax(item.price) - item.cost)
     stake = availability_stake(item, gained)
     return Card(
         title=title,
@@ -136,7 +139,9 @@ def _slack(snapshot: Snapshot, usual: Decimal) -> Decimal:
 def _portion_margin(snapshot: Snapshot, item: MenuItem, price: Decimal, money: Money) -> Figure:
     """The cost is rounded first, so that it and the margin add up to the price."""
     step = Decimal(10) ** -snapshot.money_places
-    margin = None if item.cost is None else price - item.cost.quantize(step, ROUND_HALF_UP)
+    net = item.without_tax(price)
+    tax = "" if net == price else f"{money(price - net)} of tax and "
+    margin = None if item.cost is None else net - item.cost.quantize(step, ROUND_HALF_UP)
     return Figure(
         key="portion_margin",
         label="Margin a portion",
@@ -144,7 +149,7 @@ def _portion_margin(snapshot: Snapshot, item: MenuItem, price: Decimal, money: M
         text=UNKNOWN if margin is None else money(margin),
         note="It lacks a recipe, or an ingredient lacks a price."
         if item.cost is None
-        else f"after {money(item.cost)} of ingredients",
+        else f"after {tax}{money(item.cost)} of ingredients",
         slack=_slack(snapshot, PORTION_SLACK),
     )
 
@@ -169,8 +174,9 @@ def _scaled(snapshot: Snapshot, dish_id: str, price: Decimal, ratio: Decimal) ->
 
 
 def _below_cost(item: MenuItem, price: Decimal, money: Money) -> Iterator[Concern]:
-    if item.cost is not None and price < item.cost:
-        message = f"The price is below cost: it sells for {money(price)}, and its ingredients cost {money(item.cost)}."
+    if item.cost is not None and (net := item.without_tax(price)) < item.cost:
+        sells_for = money(net) if net == price else f"{money(net)} without tax"
+        message = f"The price is below cost: it sells for {sells_for}, and its ingredients cost {money(item.cost)}."
         yield Concern(key="below_cost", risk=Risk.HIGH, message=message)
 
 

@@ -82,7 +82,7 @@ def _changed_margins(then: ProjectedPlan, now: ProjectedPlan, threshold: Decimal
         earned = margin(dish.model_copy(update={"price": was.price}), now.problem.prices)
         moved = abs(margin(dish, now.problem.prices) - earned) > float(threshold) * earned
         if moved and any(map(now.may_be_bought, dish.recipe)):
-            yield f"{dish.label} now sells for {now.money(dish.price)}. The plan assumed {now.money(was.price)}."
+            yield f"{dish.label} now brings in {now.money(dish.price)}. The plan assumed {now.money(was.price)}."
 
 
 def _changed_rules(then: ProjectedPlan, now: ProjectedPlan) -> Iterator[str]:

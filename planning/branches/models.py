@@ -151,6 +151,9 @@ class Branch(models.Model):
         opens, closes = self._local_service(day)
         return self.moment(opens), self.moment(closes)
 
+    def day_end(self, day: date) -> datetime:
+        return self.moment(self._local_start(day + DAY))
+
     def _local_start(self, day: date) -> datetime:
         """A day that ends in the morning ends on the next date; one that ends in the evening, on its own."""
         return datetime.combine(day if self.day_ends_at < NOON else day - DAY, self.day_ends_at)

@@ -5,6 +5,8 @@ from decimal import Decimal
 from planning.branches.fields import to_money
 from planning.branches.models import Branch
 
+TAX_SETTINGS = ("reclaims_tax", "prices_include_tax", "sales_tax_percent")
+
 
 def cost_to_kitchen(branch: Branch, net: Decimal, tax: Decimal) -> Decimal:
     """Tax on a purchase is a cost only to a kitchen that cannot reclaim it."""

@@ -1,20 +1,30 @@
 """What ingredients and dishes cost at today's offers."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 from decimal import Decimal
 from typing import Self
 
-from planning.catalogue.models import Dish, Offer
+from planning.branches.models import Branch
+from planning.catalogue.history import unit_prices_at
+from planning.catalogue.models import CostCategory, Dish, Offer
 from planning.catalogue.recipes import Quantities, RecipeBook, Subject
 
 
 @dataclass(frozen=True)
 class Portion:
     price: Decimal
+    """Without tax."""
     cost: Decimal | None
     """None if the dish has no recipe, or takes something in `unpriced`."""
     unpriced: frozenset[int]
+    not_food: dict[str, Decimal] = field(default_factory=dict)
+    """The parts of `cost` that are drink, packaging or cleaning."""
+
+    @property
+    def food(self) -> Decimal | None:
+        return None if self.cost is None else max(Decimal(0), self.cost - sum(self.not_food.values()))
 
     @property
     def margin(self) -> Decimal | None:
@@ -22,7 +32,13 @@ class Portion:
 
     @property
     def food_cost_percent(self) -> Decimal | None:
-        return self.cost / self.price * 100 if self.cost is not None and self.price else None
+        return self.food / self.price * 100 if self.food is not None and self.price else None
+
+    @property
+    def drink_cost_percent(self) -> Decimal | None:
+        """Only for what is more drink than food."""
+        drink = self.not_food.get(CostCategory.DRINK, Decimal(0))
+        return drink / self.price * 100 if self.food is not None and self.price and drink > self.food else None
 
 
 @dataclass(frozen=True)
@@ -30,15 +46,28 @@ class Costs:
     book: RecipeBook
     bought: dict[int, Decimal]
     """Ingredient id to the price of one unit."""
+    not_food: dict[int, str] = field(default_factory=dict)
+    """The cost category of each of those that is not food."""
 
     @classmethod
-    def load(cls, book: RecipeBook | None = None) -> Self:
-        """At the cheapest offer that can be bought, or failing that the cheapest there is."""
-        rows = Offer.objects.values_list("ingredient", "pack_price", "pack_size", "available", "supplier__approved")
-        ranked = sorted(
-            (not (available and approved), price / size, pk) for pk, price, size, available, approved in rows
+    def load(cls, book: RecipeBook | None = None, *, at: datetime | None = None) -> Self:
+        """At the cheapest offer that can be bought, or failing that the cheapest there is. `at` dates the prices."""
+        earlier = unit_prices_at(at) if at else {}
+        rows = Offer.objects.values_list(
+            "ingredient",
+            "pk",
+            "pack_price",
+            "pack_size",
+            "available",
+            "supplier__approved",
+            "ingredient__cost_category",
         )
-        return cls(book or RecipeBook.load(), {pk: price for _, price, pk in reversed(ranked)})
+        ranked = sorted(
+            (not (available and approved), earlier.get(offer, price / size), pk)
+            for pk, offer, price, size, available, approved, _ in rows
+        )
+        not_food = {pk: category for pk, *_, category in rows if category != CostCategory.FOOD}
+        return cls(book or RecipeBook.load(), {pk: price for _, price, pk in reversed(ranked)}, not_food)
 
     def of_unit(self, ingredient_id: int) -> Decimal | None:
         """A prep costs what goes into it, over what it makes."""
@@ -66,6 +95,11 @@ class Costs:
                 bought[inner] += quantity * amount / makes
         return bought
 
-    def portion(self, dish: Dish) -> Portion:
-        unpriced = frozenset(self.bought_for(("dish", dish.pk)).keys() - self.bought.keys())
-        return Portion(dish.price, self.of_recipe(("dish", dish.pk)), unpriced)
+    def portion(self, dish: Dish, branch: Branch | None = None) -> Portion:
+        """With no branch to say what tax it includes, the price is the menu's."""
+        takes = self.bought_for(("dish", dish.pk))
+        not_food: dict[str, Decimal] = defaultdict(Decimal)
+        for pk in takes.keys() & self.not_food.keys():
+            not_food[self.not_food[pk]] += takes[pk] * self.bought[pk]
+        price, unpriced = dish.net_price(branch) if branch else dish.price, frozenset(takes.keys() - self.bought.keys())
+        return Portion(price, self.of_recipe(("dish", dish.pk)), unpriced, dict(not_food))

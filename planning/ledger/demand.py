@@ -32,7 +32,9 @@ def demand_snapshot(branch: Branch, trade: Trade, *, start: date, days: int) -> 
         days=days,
         closed=closed_days(trade, start, days),
         money_places=places_of(branch.currency),
-        dishes=tuple(_dish(dish, ids, rates.get(dish.pk), launched.get(dish.pk, dish.first_day)) for dish in menu),
+        dishes=tuple(
+            _dish(branch, dish, ids, rates.get(dish.pk), launched.get(dish.pk, dish.first_day)) for dish in menu
+        ),
         sales={
             day: {name: float(sold[dish_id]) for dish_id, name in names.items() if dish_id in sold}
             for day, trading in history
@@ -69,12 +71,12 @@ def expected_portions(forecast: Forecast, sold: Portions, share: Decimal = Decim
     }
 
 
-def _dish(dish: Dish, menu: set[int], rate: Decimal | None, first_day: date | None) -> frozen.Dish:
+def _dish(branch: Branch, dish: Dish, menu: set[int], rate: Decimal | None, first_day: date | None) -> frozen.Dish:
     """A rate from a summary of sales outranks a guess."""
     return frozen.Dish(
         id=str(dish.pk),
         name=dish.name,
-        price=dish.price,
+        price=dish.net_price(branch),
         service_level=Decimal(dish.service_level) / 100 if dish.service_level else None,
         expected_daily=dish.expected_daily if rate is None else rate,
         like=str(dish.like_id) if dish.like_id in menu and rate is None else None,

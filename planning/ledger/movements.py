@@ -39,8 +39,9 @@ def in_order(movements: Iterable[Movement]) -> list[Movement]:
     return sorted(movements, key=lambda movement: (movement.at, movement.fact_id))
 
 
-def recorded_movements(branch: Branch, since: date) -> list[Movement]:
+def recorded_movements(branch: Branch, since: date, until: datetime | None = None) -> list[Movement]:
     facts = branch.facts.in_force().filter(day__gte=since).exclude(kind__in=TRADE_KINDS)
+    facts = facts.filter(happened_at__lte=until) if until else facts
     lines = StockLine.objects.filter(fact__in=facts).order_by("id")
     columns = ("fact__happened_at", "fact", "fact__kind", "fact__day", "ingredient")
     parts: dict[tuple[datetime, int, str, date, int], list[Part]] = defaultdict(list)

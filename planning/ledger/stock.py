@@ -6,14 +6,14 @@ from datetime import date, datetime
 from decimal import Decimal
 
 from planning.branches.fields import to_quantity
-from planning.branches.models import Branch
+from planning.branches.models import DAY, Branch
 from planning.catalogue.models import Dish, Ingredient
 from planning.catalogue.recipes import RecipeBook
 from planning.ledger.books import Books, Count, apply
-from planning.ledger.checkpoints import advance, latest_position
-from planning.ledger.fact_kinds import DAILY_USAGE
+from planning.ledger.checkpoints import Position, advance, latest_position
+from planning.ledger.fact_kinds import DAILY_USAGE, FactKind
 from planning.ledger.lots import ZERO, Lot, Part
-from planning.ledger.movements import Movement, in_order
+from planning.ledger.movements import Movement, in_order, recorded_movements
 from planning.ledger.trade import Trade
 
 
@@ -56,19 +56,38 @@ def stock_and_trade(
     ingredients, book = Ingredient.objects.in_bulk(), RecipeBook.load()
     position = latest_position(branch, by=counts_since)
     trade = advance(branch, position, book, trade=trade)
+    return _stock_at(position, ingredients, book, trade), trade
+
+
+def stock_after(branch: Branch, day: date, book: RecipeBook) -> dict[int, Stock]:
+    """As that business day ended. A count made the next morning, before anything else moved, is of that stock."""
+    ingredients, position = Ingredient.objects.in_bulk(), latest_position(branch, by=day + DAY)
+    trade = advance(branch, position, book, to=day + DAY)
+    opens, moved = branch.service(day + DAY)[0], set()
+    for movement in in_order(recorded_movements(branch, day + DAY, until=opens)):
+        if movement.kind != FactKind.COUNT:
+            moved.add(movement.ingredient_id)
+        elif (pk := movement.ingredient_id) not in moved and pk in position.books:
+            position.books[pk].play([movement], by_usage=pk in position.by_usage)
+    return _stock_at(position, ingredients, book, trade)
+
+
+def _stock_at(
+    position: Position, ingredients: dict[int, Ingredient], book: RecipeBook, trade: Trade
+) -> dict[int, Stock]:
     stock = {pk: Stock(**vars(position.books[pk]), ingredient=item) for pk, item in ingredients.items()}
     for pk in position.by_usage & stock.keys():
-        _estimate_usage(stock[pk], trade)
+        _estimate_usage(stock[pk], trade, until=min(position.day, trade.next_day()))
     menu = Dish.objects.filter(active=True).values_list("pk", flat=True)
     for pk in {pk for dish_id in menu for pk in book.draws(("dish", dish_id))} & stock.keys():
         if counted_at := stock[pk].counted_at:
             stock[pk].missing_days = [day for day in position.missing_days if trade.on(day).closes > counted_at]
-    return stock, trade
+    return stock
 
 
-def _estimate_usage(stock: Stock, trade: Trade) -> None:
+def _estimate_usage(stock: Stock, trade: Trade, until: date) -> None:
     stock.daily_usage = _learned_usage(stock.recent_counts(), trade)
-    for movement in in_order([*stock.unplayed, *_estimated_use(stock, trade)]):
+    for movement in in_order([*stock.unplayed, *_estimated_use(stock, trade, until)]):
         apply(movement, stock)
     stock.unplayed = []
 
@@ -82,9 +101,9 @@ def _learned_usage(counts: Sequence[Count], trade: Trade) -> Decimal | None:
     return to_quantity(max(ZERO, gone) / days) if days >= 1 else None
 
 
-def _estimated_use(stock: Stock, trade: Trade) -> Iterator[Movement]:
+def _estimated_use(stock: Stock, trade: Trade, until: date) -> Iterator[Movement]:
     """Of the days served since the last count. The next day's use is a need of the plan, so it is not taken here."""
     if stock.daily_usage and stock.counted_at:
-        for day, share in trade.service_between(stock.counted_at, trade.on(trade.next_day()).opens):
+        for day, share in trade.service_between(stock.counted_at, trade.on(until).opens):
             used = [Part(to_quantity(stock.daily_usage * share))]
             yield Movement(trade.on(day).closes, 0, DAILY_USAGE, day, stock.ingredient.pk, used)

@@ -60,7 +60,7 @@ def check_correction(correction: Fact, branch: Branch) -> None:
 def _menu_stakes(dish: Dish, price: Decimal, active: bool) -> Iterator[tuple[Branch, Decimal | None]]:
     """Each branch that has the rule, with what rides there on giving the dish this price and place on the menu."""
     for rules in HouseRules.objects.exclude(two_approvers_above=None).select_related("branch").order_by("branch"):
-        branch, item = rules.branch, menu_item(dish)
+        branch, item = rules.branch, menu_item(rules.branch, dish)
         sold = week_to(branch, branch.today() - DAY).portions(str(dish.pk))
         if active and not dish.active:
             sold = last_sold(branch, dish) or sold

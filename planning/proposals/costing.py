@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from functools import partial
 
 from django.db.models import Max
 
@@ -18,6 +19,7 @@ from engine.consequences.rota import Rota, Stint, shift_change
 from engine.consequences.week import Week
 from planning.branches import wording
 from planning.branches.models import DAY, Branch
+from planning.branches.tax import net_of_tax
 from planning.catalogue.costing import Costs
 from planning.catalogue.models import Dish
 from planning.house.models import CustomerLine, Shift
@@ -53,13 +55,13 @@ def _costing(branch: Branch, payload: Payload) -> Costing:
     week, money = week_to(branch, branch.today() - DAY), wording.money_in(branch.currency)
     match payload:
         case payloads.PriceChange():
-            item, elasticity = menu_item(lookups.dish_of(payload)), rules_of(branch).elasticity
+            item, elasticity = menu_item(branch, lookups.dish_of(payload)), rules_of(branch).elasticity
             return menu.price_change(freeze(branch), week, item, payload.price, elasticity, money)
         case payloads.MenuAvailability():
             dish = lookups.dish_of(payload)
             if payload.available:
                 return _putting_back(branch, week, dish)
-            return menu.taking_off(freeze(branch), week, menu_item(dish), money)
+            return menu.taking_off(freeze(branch), week, menu_item(branch, dish), money)
         case payloads.StockCorrection():
             return _correction(branch, week, payload)
         case payloads.Purchase():
@@ -91,7 +93,7 @@ def week_to(branch: Branch, last: date) -> Week:
 def _putting_back(branch: Branch, week: Week, dish: Dish) -> Costing:
     """A snapshot leaves out what is booked of a dish that is off the menu, and that comes back with the dish."""
     costing = menu.putting_back(
-        freeze(branch), week, menu_item(dish), last_sold(branch, dish), wording.money_in(branch.currency)
+        freeze(branch), week, menu_item(branch, dish), last_sold(branch, dish), wording.money_in(branch.currency)
     )
     after = costing.after
     assert after
@@ -107,11 +109,12 @@ def last_sold(branch: Branch, dish: Dish) -> Decimal | None:
     return week_to(branch, last).portions(str(dish.pk)) if last else None
 
 
-def menu_item(dish: Dish) -> menu.MenuItem:
+def menu_item(branch: Branch, dish: Dish) -> menu.MenuItem:
     costs = Costs.load()
     recipe = {str(pk): quantity for pk, quantity in costs.book.draws(("dish", dish.pk)).items()}
     described = frozen.Dish(id=str(dish.pk), name=dish.name, price=dish.price, recipe=recipe)
-    return menu.MenuItem(described, costs.portion(dish).cost, Branch.objects.count())
+    without_tax = partial(net_of_tax, branch, percent=dish.tax_percent)
+    return menu.MenuItem(described, costs.portion(dish).cost, Branch.objects.count(), without_tax)
 
 
 def _correction(branch: Branch, week: Week, payload: payloads.StockCorrection) -> Costing:

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from planning.branches.models import DAY, Branch
 from planning.branches.wording import money, short_day, some_of
 from planning.catalogue.costing import Costs
-from planning.catalogue.models import Dish, PriceChange, Supplier
+from planning.catalogue.models import CostCategory, Dish, Ingredient, PriceChange, Supplier
 from planning.imports.till.queue import waiting_names
 from planning.imports.undone_prices import undone_price_changes
 from planning.ledger.trade import Trade
@@ -20,8 +20,9 @@ from planning.reports.table import CHARTED, Bars, Column, Headline, Period, Repo
 
 def food_cost(branch: Branch, period: Period) -> Report:
     costs, dishes = Costs.load(), Dish.objects.in_bulk()
-    each = {pk: costs.portion(dish).cost for pk, dish in dishes.items()}
+    each = {pk: costs.portion(dish).food for pk, dish in dishes.items()}
     sold: dict[int, Decimal] = defaultdict(Decimal)
+    weekly: dict[tuple[date, int], Decimal] = defaultdict(Decimal)
     takings, costed, cost = (dict.fromkeys(period.weeks, Decimal(0)) for _ in range(3))
     days = {day: trading for day, trading in Trade.load(branch, since=period.first).days.items() if day in period}
     estimated = sorted(day for day, trading in days.items() if trading.has_total and trading.is_estimated)
@@ -30,16 +31,22 @@ def food_cost(branch: Branch, period: Period) -> Report:
         portions = trading.estimate if day in estimated else trading.sold_so_far if day in partial else trading.sales
         for pk, count in (portions or {}).items():
             sold[pk] += count
-            takings[period.week_of(day)] += count * dishes[pk].price
-            if (portion := each[pk]) is not None:
-                costed[period.week_of(day)] += count * dishes[pk].price
-                cost[period.week_of(day)] += count * portion
+            weekly[period.week_of(day), pk] += count
+    for (week, pk), count in weekly.items():
+        takings[week] += (net := dishes[pk].net_price(branch, count))
+        if (portion := each[pk]) is not None:
+            costed[week] += net
+            cost[week] += count * portion
     bought = dict.fromkeys(period.weeks, Decimal(0))
+    food = set(Ingredient.objects.filter(cost_category=CostCategory.FOOD).values_list("pk", flat=True))
     for receipt in _receipts(branch, period):
-        bought[period.week_of(receipt.fact.day)] += receipt.payable
+        bought[period.week_of(receipt.fact.day)] += _paid_for(food, receipt)
     for credit in _returns(branch, period):
-        bought[period.week_of(_returned_on(credit))] -= credit.amount
-    ranked = sorted((pk for pk in sold if sold[pk]), key=lambda pk: -sold[pk] * dishes[pk].price)
+        if credit.line.ingredient_id in food:
+            bought[period.week_of(_returned_on(credit))] -= credit.amount
+    taken = {pk: dishes[pk].net_price(branch, count) for pk, count in sold.items() if count}
+    ranked = sorted(taken, key=lambda pk: -taken[pk])
+    called = "Takings without tax" if branch.prices_include_tax else "Takings"
     uncosted = [dishes[pk] for pk in ranked if each[pk] is None]
     gaps = _unmatched(branch, period)
     if uncosted:
@@ -52,7 +59,7 @@ def food_cost(branch: Branch, period: Period) -> Report:
         columns=[
             Column("Dish"),
             Column("Sold", "quantity"),
-            Column("Takings", "money"),
+            Column(called, "money"),
             Column("Food", "money"),
             Column("Food cost", "percent"),
         ],
@@ -60,14 +67,14 @@ def food_cost(branch: Branch, period: Period) -> Report:
             (
                 dishes[pk].name,
                 sold[pk],
-                sold[pk] * dishes[pk].price,
+                taken[pk],
                 worth(sold[pk], each[pk]),
-                percent(each[pk], dishes[pk].price),
+                percent(worth(sold[pk], each[pk]), taken[pk]),
             )
             for pk in ranked
         ],
         headlines=[
-            Headline("Takings", total(takings.values())),
+            Headline(called, total(taken.values())),
             Headline("Food cost by the recipes", percent(total(cost.values()), total(costed.values())), "percent"),
             Headline("Purchases over takings", percent(total(bought.values()), total(takings.values())), "percent"),
         ],
@@ -83,7 +90,8 @@ def food_cost(branch: Branch, period: Period) -> Report:
         ),
         method=(
             "Portions sold, at today's menu prices, recipes and cheapest offers. Purchases are what was accepted at "
-            "the door, with fees and less returns, so they also move when stock is built up or run down."
+            "the door, with fees and less returns, so they also move when stock is built up or run down. Only "
+            "items that count as food are in either figure."
         ),
         if_empty="No sales are entered for this period.",
         gaps=" ".join(gaps),
@@ -183,6 +191,13 @@ def purchases(branch: Branch, period: Period) -> Report:
         method="What was accepted at the door, at the price that it came at. Orders still to come are not included.",
         if_empty="No delivery was received in this period.",
     )
+
+
+def _paid_for(items: set[int], receipt: Receipt) -> Decimal:
+    """With their share of the fees, by value."""
+    goods = receipt.payable - receipt.fees
+    own = total(line.payable for line in receipt.lines.all() if line.ingredient_id in items)
+    return own + Decimal(receipt.fees * own / goods if goods else receipt.fees)
 
 
 def _unmatched(branch: Branch, period: Period) -> list[str]:

@@ -1,4 +1,4 @@
-"""Reports on stock: what was really used, what was thrown away, and what is held."""
+"""Reports on stock: what was really used, and what was thrown away."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -169,58 +169,6 @@ def _losses(branch: Branch, period: Period) -> Iterator[tuple[date, Ingredient, 
             )
             if left > arrived:
                 yield arrival.received.day, item, left - arrived, f"Lost on the way from {arrival.transfer.sent.branch}"
-
-
-def stock_value(branch: Branch, period: Period) -> Report:
-    """As of now, whatever the period."""
-    costs, today = Costs.load(), branch.calendar_day()
-    stocks = [held for held in stock_of(branch).values() if costs.book.is_kept_in_stock(held.ingredient)]
-    rows: list[tuple[str, str, Decimal, str, Decimal | None]] = []
-    expired, unpriced, overdrawn = Decimal(0), [], []
-    for held in stocks:
-        if held.quantity is not None and held.quantity < 0:
-            overdrawn.append(held.ingredient)
-            rows.append((held.ingredient.name, held.ingredient.unit, held.quantity, "below zero", None))
-        elif held.quantity is not None and held.lots:
-            usual = costs.of_unit(held.ingredient.pk)
-            values = [worth(lot.quantity, usual if lot.unit_cost is None else lot.unit_cost) for lot in held.lots]
-            expired += total(value for lot, value in zip(held.lots, values, strict=True) if lot.use_by < today)
-            unpriced += [held.ingredient] * (None in values)
-            basis = "estimated" if held.estimated else "counted"
-            rows.append(
-                (
-                    held.ingredient.name,
-                    held.ingredient.unit,
-                    held.quantity,
-                    basis,
-                    None if None in values else total(values),
-                )
-            )
-    rows.sort(key=lambda row: -(row[4] or 0))
-    unknown = [held.ingredient for held in stocks if held.quantity is None]
-    return Report(
-        columns=[
-            Column("Ingredient"),
-            UNIT,
-            Column("In stock", "quantity"),
-            Column("Figure is"),
-            Column("Value", "money"),
-        ],
-        rows=rows,
-        headlines=[Headline("Stock now", total(row[4] for row in rows)), Headline("Of it, past its date", expired)],
-        bars=Bars(
-            "Where the money sits", [row[0] for row in rows[:CHARTED]], {"Value": [row[4] for row in rows[:CHARTED]]}
-        ),
-        method="Each lot at what was paid for it, or at today's cheapest offer where no delivery accounts for it.",
-        if_empty="Nothing is known to be in stock. Start with a count.",
-        gaps=(f"The stock of {some_of(unknown)} is unknown and left out: count it. " if unknown else "")
-        + (
-            f"The books are below zero for {some_of(overdrawn)}, which the total leaves out: count it. "
-            if overdrawn
-            else ""
-        )
-        + _unpriced(unpriced),
-    )
 
 
 def _unpriced(ingredients: Iterable[Ingredient]) -> str:

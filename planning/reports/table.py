@@ -10,6 +10,8 @@ from planning.branches.models import DAY
 
 # The most bars in a chart of the largest.
 CHARTED = 8
+# A spreadsheet runs a cell that starts with one of these as a formula.
+FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 Cell = str | Decimal | date | None
 """None is unknown."""
@@ -93,6 +95,11 @@ class Report:
     gaps: str = ""
     """What had to be left out, and how to mend that."""
     sections: Sequence[Section] = ()
+
+
+def as_text(text: str) -> str:
+    """For a CSV file, so that a spreadsheet does not run it."""
+    return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) or text.startswith(("\t", "\r")) else text
 
 
 def total(values: Iterable[Decimal | None]) -> Decimal:

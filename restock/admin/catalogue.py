@@ -36,7 +36,7 @@ def _with_link(parts: Iterable[str], row: Cooked, label: str) -> str:
 class IngredientAdmin(Records):
     to_edit, branch_lookup = Right.MANAGE, None
     list_display = ("name", "unit", "shelf_life_days", "active")
-    list_filter = ("active", "garnish")
+    list_filter = ("active", "cost_category", "garnish")
     search_fields = ("name",)
 
     def get_readonly_fields(self, request: BranchRequest, obj: object = None) -> tuple[str, ...]:

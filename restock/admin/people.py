@@ -16,6 +16,7 @@ from planning.branches import services
 from planning.branches.access import Right, rights_of
 from planning.branches.models import Branch, Membership, Role, User
 from planning.branches.people import edit_person
+from planning.branches.tax import TAX_SETTINGS
 from planning.branches.tokens import live_tokens
 from planning.branches.wording import some_of
 from planning.plans.models import Policy
@@ -37,7 +38,7 @@ class BranchAdmin(Records):
     list_display = ("name", "time_zone", "currency")
 
     def get_changeform_initial_data(self, request: BranchRequest) -> dict[str, Any]:
-        return model_to_dict(request.branch, ["time_zone", "currency", "country", "subdivision"])
+        return model_to_dict(request.branch, ["time_zone", "currency", "country", "subdivision", *TAX_SETTINGS])
 
     def store(self, request: BranchRequest, row: Branch, entered: dict[str, Any]) -> None:
         if row.pk:

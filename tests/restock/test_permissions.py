@@ -31,7 +31,7 @@ RULES = {
         real-use reviews orders orders-past order order-pdf delivery credits standing-orders
         stock stock-item stocktake count-print transfers forecast forecast-accuracy forecast-dish backtest-progress
         reports report report-csv import-template menu dish preps modifiers modifier items item-pack recipe-line
-        proposals proposal proposal-tray standing-approvals
+        items-csv proposals proposal proposal-tray standing-approvals
         admin:index admin:app_list admin:search admin:autocomplete admin:jsi18n admin:logout admin:unnamed
         admin:password_change admin:password_change_done
         tool:get_business_snapshot tool:list_branches tool:list_menu tool:list_stock tool:list_customer_orders

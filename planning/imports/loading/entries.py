@@ -11,6 +11,7 @@ from planning.catalogue import services
 from planning.catalogue.models import Basis, Dish, Ingredient, StorageArea, Supplier
 from planning.catalogue.quantities import unit_of
 from planning.catalogue.units import Unit
+from planning.imports.loading.cost_categories import cost_category_of
 from planning.imports.loading.cutoffs import cutoff_of
 from planning.imports.loading.load import Load, Named, taken, whole_numbers
 from planning.imports.loading.name_lookup import delivery_days_of, spelled, unit_for, usual_shelf_life
@@ -28,7 +29,7 @@ def load_ingredients(load: Load) -> None:
     undated: list[str] = []
 
     def fill(ingredient: Ingredient, number: int, record: Record) -> None:
-        values = taken(record, "unit", "density", "category")
+        values = taken(record, "unit", "density", "category") | cost_category_of(load, record, is_new=not ingredient.pk)
         values |= whole_numbers(record, "shelf_life_days", "usable_percent")
         if ingredient.pk and Unit.named(record.get("unit", "")) == Unit.named(ingredient.unit):
             del values["unit"]
@@ -88,7 +89,7 @@ def load_dishes(load: Load) -> None:
     def fill(dish: Dish, _: int, record: Record) -> None:
         if not dish.pk and "price" not in record:
             raise RefusedError(f"{dish} needs a price.")
-        load.save(dish, taken(record, "expected_daily", "active") | _prices(record, "price"))
+        load.save(dish, taken(record, "expected_daily", "active", "tax_percent") | _prices(record, "price"))
         if not dish.price and "price" in record:
             load.doubt([f"Is {dish} really free?"], load.number)
         load.show(name=dish, price=money(dish.price, load.editor.branch.currency))

@@ -151,6 +151,9 @@ class Load:
         self._entries_of(type(row)).update(_by_name([row]))
         return row
 
+    def has_added(self, row: Entry) -> bool:
+        return (type(row), row.pk) in self._added
+
     def revive(self, row: Entry) -> None:
         """Bring back what an import of this kind added, if that import was undone."""
         if self._undone.get((str(row._meta.model_name), row.pk)) == self.job.kind:

@@ -10,6 +10,7 @@ from planning.catalogue.models import Ingredient, Offer, Supplier
 from planning.catalogue.packs import Pack, read_pack
 from planning.catalogue.plausibility import offer_doubts
 from planning.catalogue.units import OUTERS, container
+from planning.imports.loading.cost_categories import cost_category_of
 from planning.imports.loading.currencies import query_currency
 from planning.imports.loading.load import Load, taken, whole_numbers
 from planning.imports.loading.name_lookup import add_ingredient, add_supplier, find, similar
@@ -84,6 +85,8 @@ class PriceList:
             written = self.packs.with_size_in_name(record, written, supplier, stocked)
             ingredient = offer.ingredient if offer else self._ingredient(chosen, written, record.get("category", ""))
             load.revive(ingredient)
+            if counts_as := cost_category_of(load, record, is_new=not stocked and load.has_added(ingredient)):
+                load.save(ingredient, counts_as)
             self._save(supplier, self._line(supplier, ingredient, offer, record, written))
 
     def _item_name(self, number: int, record: Record) -> str | None:

@@ -88,6 +88,7 @@ INGREDIENT = "ingredient name|zutat|ingrédient|ingrediente|ingrediënt"
 UNITS = "uom|units|unit of measure|u/m|measure|einheit|unité|unidad|unità|unidade|eenheid|enhed|enhet"
 UNIT = Field("unit", spellings=f"{UNITS}|base unit|stock unit|count unit|inventory unit|counted in")
 CATEGORY = Field("category", spellings="group|section|product category|kategorie|warengruppe|catégorie|categoría")
+COUNTS_AS = Field("counts_as", spellings="cost category|cost of goods category")
 MONEY = f"price|cost|costs|value|rate|margin|gp|vat|tax|$|£|€|wert|kosten|coût|coste|{PRICE}"
 NUTRITION = "calories|kcal|allergens|vegan|vegetarian|organic"
 WHAT = Field("ingredient", spellings=f"{INGREDIENT}|{NAME}", required=True)
@@ -114,6 +115,7 @@ INGREDIENTS = FileKind(
         Field("maximum", Type.AMOUNT, "max|max stock|maximum stock|max par"),
         Field("storage_area", spellings="area|storage|storage location|location|where|kept in|stored in|lagerort"),
         CATEGORY,
+        COUNTS_AS,
         Field("density", Type.NUMBER),
         Field("usable_percent", Type.NUMBER, "usable|usable %|yield|yield %"),
         Field("other_units", spellings="conversions"),
@@ -162,6 +164,7 @@ OFFERS = FileKind(
         ),
         Field("unit", spellings=f"{UNITS}|pack unit|pack uom|size unit|order unit|purchase unit"),
         CATEGORY,
+        COUNTS_AS,
         Field("pack_name", spellings="sold as"),
         Field(
             "price",
@@ -207,6 +210,7 @@ DISHES = FileKind(
         Field("price", Type.PRICE, f"menu price|selling price|sells for|{PRICE}", True, "price"),
         Field("expected_daily", Type.NUMBER, "a day|per day"),
         Field("active", Type.FLAG, "on the menu"),
+        Field("tax_percent", Type.NUMBER, called="own rate of tax"),
     ),
     "name,price,expected_daily\nTomato soup,7.50,20\n",
     unrelated=f"cost|margin|profit|gp|vat|tax|date|{NUTRITION}",

@@ -29,23 +29,26 @@ class MenuItem(Frozen):
     food_cost: Decimal | None
     margin: Decimal | None
     food_cost_percent: Decimal | None
+    net_price: Decimal | None = Field(None, description="Without tax. Margin and food cost are worked out on this.")
+    portion_cost: Decimal | None = Field(None, description="The food, with any drink and packaging.")
 
 
 def list_menu(caller: Caller, asked: MenuQuery) -> Page[MenuItem]:
     """The dishes with price, food cost and margin a portion, at the cheapest offers. All branches share the menu."""
-    caller.branch(asked)
-    costs = Costs.load()
+    branch, costs = caller.branch(asked), Costs.load()
 
     def read(dish: Dish) -> MenuItem:
-        portion = costs.portion(dish)
+        portion = costs.portion(dish, branch)
         return MenuItem(
             dish_id=dish.pk,
             dish=dish.name,
             on_menu=dish.active,
             price=dish.price,
-            food_cost=rounded(portion.cost, money_places()),
+            food_cost=rounded(portion.food, money_places()),
             margin=rounded(portion.margin, money_places()),
             food_cost_percent=rounded(portion.food_cost_percent, 1),
+            net_price=portion.price,
+            portion_cost=rounded(portion.cost, money_places()),
         )
 
     return Page[MenuItem].of(Dish.objects.filter(name__icontains=asked.search), asked, read)
@@ -91,7 +94,7 @@ def get_dish_performance(caller: Caller, asked: PerformanceQuery) -> Performance
             portions=sold[dish.pk],
             portions_in_period_before=earlier[dish.pk],
             takings=round(sold[dish.pk] * dish.price, money_places()),
-            margin=rounded(worth(sold[dish.pk], costs.portion(dish).margin), money_places()),
+            margin=rounded(worth(sold[dish.pk], costs.portion(dish, branch).margin), money_places()),
             percent_of_takings=rounded(percent(sold[dish.pk] * dish.price, takings), 1),
             days_sold_out=sum(dish.pk in trading.sold_out for trading in days),
         )

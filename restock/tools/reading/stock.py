@@ -41,6 +41,7 @@ class Held(Frozen):
     due: list[DueReading] = Field([], description="What is on order, earliest first.")
     runs_short_on: date | None = None
     saved_by: RefillReading | None = None
+    cost_category: str = "food"
 
 
 def list_stock(caller: Caller, asked: StockQuery) -> Page[Held]:

@@ -62,6 +62,9 @@ class RecipeForm(forms.ModelForm[Any]):
 class DishForm(RecipeForm):
     kind = "dish"
     price = MoneyFigure("Price")
+    tax_percent = FigureField(
+        "Its own rate of tax, %", places=3, most=100, required=False, help_text="Leave it empty for the usual rate."
+    )
     expected_daily = FigureField(
         "About how many a day?", required=False, help_text="A rough number, until sales take over."
     )
@@ -71,12 +74,12 @@ class DishForm(RecipeForm):
 
     class Meta:
         model = Dish
-        fields = ["name", "price", "expected_daily", "like", "first_day", "last_day", "active"]
+        fields = ["name", "price", "tax_percent", "expected_daily", "like", "first_day", "last_day", "active"]
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         # What a request does not mention stays as it is.
-        for name in ("expected_daily", "like", "first_day", "last_day"):
+        for name in ("tax_percent", "expected_daily", "like", "first_day", "last_day"):
             if self.is_bound and name not in self.data:
                 del self.fields[name]
 

@@ -15,13 +15,15 @@ from planning.branches.errors import RefusedError
 from planning.catalogue.amounts import as_typed
 from planning.catalogue.buying import Buying, buying_of
 from planning.catalogue.duplicates import likely_duplicates
-from planning.catalogue.models import Basis, Ingredient
+from planning.catalogue.models import Basis, CostCategory, Ingredient
 from planning.catalogue.quantities import read_quantity
 from planning.catalogue.recipes import RecipeBook
 from planning.catalogue.services import set_buying_rule
 from planning.imports.reading.words import key_of
 from planning.ledger.stock import stock_of
 from restock.web.menu.conversions import Reading, attempt
+from restock.web.reports.cells import filed
+from restock.web.reports.files import spreadsheet
 from restock.web.request import BranchRequest
 
 A_PAGE = 50
@@ -31,6 +33,10 @@ SHOWN: dict[str, tuple[str, Callable[[Buying], bool]]] = {
     "unordered": ("Never ordered", lambda buying: not buying.is_needed),
     "unoffered": ("No supplier", lambda buying: not buying.has_offer),
     **{basis: (label, lambda buying, basis=basis: buying.basis == basis) for basis, label in WAYS.items()},
+    **{
+        category: (category.label, lambda buying, category=category: buying.item.cost_category == category)
+        for category in CostCategory
+    },
 }
 
 
@@ -74,6 +80,15 @@ def items(request: BranchRequest) -> HttpResponse:
         "twins": len(likely_duplicates(list(Ingredient.objects.filter(active=True)))),
     }
     return render(request, "menu/items.html", context)
+
+
+@require_safe
+def download(request: BranchRequest) -> HttpResponse:
+    """In the layout that Import reads, so that many items can be changed at once in a spreadsheet."""
+    names = ("name", "unit", "shelf_life_days", "category", "cost_category")
+    rows = Ingredient.objects.filter(active=True).values_list(*names)
+    headings = (*names[:-1], "counts_as")
+    return spreadsheet("items.csv", [headings, *([filed(str(cell), "text") for cell in row] for row in rows)])
 
 
 @require_POST

@@ -16,9 +16,8 @@ from restock.web.request import BranchRequest
 @require_safe
 def dishes(request: BranchRequest) -> HttpResponse:
     costs, items = Costs.load(), Ingredient.objects.in_bulk()
-    rows = [
-        (Costing(dish, costs, items), _to_the_cent(costs.portion(dish))) for dish in Dish.objects.filter(active=True)
-    ]
+    menu = Dish.objects.filter(active=True)
+    rows = [(Costing(dish, costs, items), _to_the_cent(costs.portion(dish, request.branch))) for dish in menu]
     return render(request, "menu/dishes.html", {"rows": rows, "off": Dish.objects.filter(active=False)})
 
 
@@ -41,7 +40,7 @@ def dish(request: BranchRequest, pk: int) -> HttpResponse:
     row, costs = get_object_or_404(Dish, pk=pk), Costs.load()
     context = {
         "dish": row,
-        "portion": _to_the_cent(costs.portion(row)),
+        "portion": _to_the_cent(costs.portion(row, request.branch)),
         "recipe": Costing(row, costs, Ingredient.objects.in_bulk()),
     }
     return render(request, "menu/dish.html", context)

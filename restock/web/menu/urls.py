@@ -17,6 +17,7 @@ urlpatterns = [
     path("menu/modifiers/<int:pk>/edit/", editor.edit, {"form_class": editor.ModifierForm}, name="modifier-edit"),
     path("menu/line/", lines.understood, name="recipe-line"),
     path("menu/items/", items.items, name="items"),
+    path("menu/items.csv", items.download, name="items-csv"),
     path("menu/items/new/", item.edit, name="item-add"),
     path("menu/items/<int:pk>/", item.show, name="item"),
     path("menu/items/<int:pk>/edit/", item.edit, name="item-edit"),

@@ -7,10 +7,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from engine.wording import figure, is_counted
 from planning.branches.currency import money_places, money_step, places_kept
 from planning.branches.wording import money, money_sign, short_day, whole_amount
-from planning.reports.table import UNIT, Cell, CellKind, Column
-
-# A spreadsheet runs a cell that starts with one of these as a formula.
-FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+from planning.reports.table import UNIT, Cell, CellKind, Column, as_text
 
 
 def shown_row(columns: Sequence[Column], row: Sequence[Cell], currency: str) -> list[tuple[Column, str]]:
@@ -39,8 +36,7 @@ def shown(cell: Cell, kind: CellKind, currency: str, *, whole: bool = False) -> 
 def filed(cell: Cell, kind: CellKind) -> str:
     if isinstance(cell, Decimal):
         return f"{_rounded(cell, kind):f}"
-    text = "" if cell is None else str(cell)
-    return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) or text.startswith(("\t", "\r")) else text
+    return as_text("" if cell is None else str(cell))
 
 
 def _rounded(number: Decimal, kind: CellKind) -> Decimal:

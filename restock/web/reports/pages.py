@@ -1,6 +1,5 @@
 """One page, and one CSV file, for every report."""
 
-import csv
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -18,8 +17,10 @@ from planning.branches.wording import money_sign
 from planning.reports import money, stock
 from planning.reports.table import Bars, Period, Report
 from planning.reports.track_record import track_record
+from planning.reports.valuation import stock_value
 from restock.web.forms import DayField
-from restock.web.reports.cells import filed, shown, shown_row
+from restock.web.reports.cells import shown, shown_row
+from restock.web.reports.files import table_file
 from restock.web.request import BranchRequest
 
 USUAL_DAYS = 28
@@ -42,7 +43,7 @@ TOPICS = {
     "food-cost": Topic("Food cost", "Food cost", money.food_cost),
     "prices": Topic("Prices", "Price changes", money.price_changes),
     "purchases": Topic("Purchases", "Purchases by supplier", money.purchases),
-    "stock-value": Topic("Stock value", "Stock value", stock.stock_value, has_period=False),
+    "stock-value": Topic("Stock value", "Stock value", stock_value, has_period=False),
     "track-record": Topic("Track record", "Track record", track_record, from_monday=True),
 }
 
@@ -56,6 +57,13 @@ class PeriodForm(forms.Form):
         if first and last and not 0 <= (last - first).days < MOST_DAYS:
             raise forms.ValidationError("Choose a period that ends after it starts, and is three years at most.")
         return self.cleaned_data
+
+
+class DayForm(forms.Form):
+    last = DayField(label="At the end of")
+
+    def clean(self) -> dict[str, Any]:
+        return {**self.cleaned_data, "first": self.cleaned_data.get("last")}
 
 
 @require_safe
@@ -85,16 +93,8 @@ def download(request: BranchRequest, slug: str) -> HttpResponse:
         raise RefusedError("Choose the period on the report's page first.")
     period = Period(**form.cleaned_data)
     report = topic.make(request.branch, period)
-    dates = f"{period.first}-to-{period.last}" if topic.has_period else request.branch.today()
-    headers = {"Content-Disposition": f'attachment; filename="{slug}-{dates}.csv"'}
-    # Without the byte order mark, Excel does not read the file as UTF-8.
-    response = HttpResponse("\N{BYTE ORDER MARK}", content_type="text/csv; charset=utf-8", headers=headers)
-    units = {"money": f" ({request.branch.currency})", "price": f" ({request.branch.currency})", "percent": " (%)"}
-    writer = csv.writer(response)
-    writer.writerow(column.label + units.get(column.kind, "") for column in report.columns)
-    for row in report.rows:
-        writer.writerow(filed(cell, column.kind) for column, cell in zip(report.columns, row, strict=True))
-    return response
+    dates = f"{period.first}-to-{period.last}" if topic.has_period else min(period.last, request.branch.today())
+    return table_file(f"{slug}-{dates}.csv", report.columns, report.rows, request.branch.currency)
 
 
 def _topic(slug: str) -> Topic:
@@ -103,12 +103,13 @@ def _topic(slug: str) -> Topic:
     return TOPICS[slug]
 
 
-def _period_form(request: BranchRequest, topic: Topic) -> PeriodForm:
+def _period_form(request: BranchRequest, topic: Topic) -> forms.Form:
     today = request.branch.today()
     first = today - (USUAL_DAYS - 1) * DAY
     if topic.from_monday:
         first -= first.weekday() * DAY
-    return PeriodForm({"first": first, "last": today, **request.GET.dict()})
+    asked = {"first": first, "last": today, **request.GET.dict()}
+    return PeriodForm(asked) if topic.has_period else DayForm(asked)
 
 
 def _chart(bars: Bars, currency: str) -> dict[str, object]:
