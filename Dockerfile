@@ -4,9 +4,9 @@ ENV UV_PROJECT_ENVIRONMENT=/opt/restock UV_COMPILE_BYTECODE=1 UV_LINK_MODE=copy 
 WORKDIR /source
 # The dependencies come first, so that a change to the code does not install them again.
 COPY pyproject.toml uv.lock ./
-RUN uv sync --frozen --no-dev --no-install-project
+RUN uv sync --frozen --no-dev --extra ocr --no-install-project
 COPY . .
-RUN uv sync --frozen --no-dev --no-editable
+RUN uv sync --frozen --no-dev --extra ocr --no-editable
 
 FROM python:3.11-slim
 RUN useradd --uid 10001 --create-home restock && install -d -m 700 -o restock /data

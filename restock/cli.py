@@ -33,6 +33,10 @@ def _run(verb: str, arguments: list[str]) -> int:
         from restock import engine_commands
 
         return engine_commands.main(verb, arguments)
+    if verb == "invoice":
+        from restock import invoice_command
+
+        return invoice_command.main(arguments)
     if verb == "restbench":
         from restock.restbench import cli
 
@@ -47,7 +51,7 @@ def _run(verb: str, arguments: list[str]) -> int:
         with tempfile.TemporaryDirectory() as scratch:
             environment.isolate(scratch)
             print(overview())
-    elif verb == "help" and arguments[0] in ("plan", "forecast", "restbench"):
+    elif verb == "help" and arguments[0] in ("plan", "forecast", "invoice", "restbench"):
         return _run(arguments[0], ["--help"])
     else:
         if verb == "demo":

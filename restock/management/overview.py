@@ -17,6 +17,7 @@ def overview() -> str:
     ours = [name for name in sorted(apps) if apps[name].startswith(("restock", "planning"))]
     summaries = {name: load_command_class(apps[name], name).help for name in (*FIRST, *ours)}
     summaries |= {name: summary for name, (summary, _) in engine_commands.COMMANDS.items()}
+    summaries["invoice"] = "Read a supplier's invoice from a PDF, a photo or XML."
     summaries["restbench"] = "Serve or play RestBench, the practice restaurant."
     return "\n".join(
         [

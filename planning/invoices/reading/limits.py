@@ -11,3 +11,5 @@ MOST_CHARACTERS = 30_000
 """On one page of a PDF. Terms in small print come to about half of this."""
 MOST_LINES = 2_000
 """In one e-invoice."""
+MOST_OCR_SECONDS = 180
+"""For one page, by the clock."""

@@ -4,6 +4,7 @@ import math
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import islice
 
 import pypdfium2 as pdfium
 from PIL import Image
@@ -15,6 +16,7 @@ from planning.invoices.reading.words import Word
 # PDFium is not safe to call from two threads, even on different documents.
 _ONE_AT_A_TIME = threading.Lock()
 _MOST_ATTACHMENTS = 10
+_MANY_SHAPES = 60
 _WORD_GAP = 0.2
 """Letters further apart than this share of their height are in different words."""
 
@@ -50,6 +52,13 @@ def draw(data: bytes, page: int, longest_side: int) -> Image.Image:
         return picture.convert("RGB")
 
 
+def has_drawing(data: bytes, page: int) -> bool:
+    """Whether there is a picture on the page, or so many shapes that they may be letters drawn as outlines."""
+    with _opened(data) as document:
+        kinds = [each.type for each in islice(document[page - 1].get_objects(), _MANY_SHAPES)]
+        return pdfium.raw.FPDF_PAGEOBJ_IMAGE in kinds or len(kinds) == _MANY_SHAPES
+
+
 def words(data: bytes, page: int) -> list[Word]:
     """The page is turned so that most of its letters stand upright, and letters at any other angle are left out."""
     with _opened(data) as document:
@@ -59,6 +68,7 @@ def words(data: bytes, page: int) -> list[Word]:
                 f"Page {page} has more than {limits.MOST_CHARACTERS:,} characters, which is the limit."
             )
         by_angle: dict[int, list[Word]] = {}
+        angle = 0
         for index in range(text.count_chars()):
             code = pdfium.raw.FPDFText_GetUnicode(text, index)
             letter = chr(code) if code < 0xD800 or 0xE000 <= code <= 0x10FFFF else " "
@@ -66,8 +76,10 @@ def words(data: bytes, page: int) -> list[Word]:
                 letter = "-"
             matrix = pdfium.raw.FS_MATRIX()
             pdfium.raw.FPDFText_GetMatrix(text, index, matrix)
-            angle = round(math.degrees(math.atan2(matrix.b, matrix.a)) / 10) * 10 % 360
-            if angle % 90 == 0 and not pdfium.raw.FPDFText_IsGenerated(text, index):
+            # A space that PDFium has inferred has no angle of its own.
+            if not pdfium.raw.FPDFText_IsGenerated(text, index):
+                angle = round(math.degrees(math.atan2(matrix.b, matrix.a)) / 10) * 10 % 360
+            if angle % 90 == 0:
                 by_angle.setdefault(angle, []).append(_upright(letter, text.get_charbox(index, loose=True), angle))
     return _join(max(by_angle.values(), key=len, default=[]))
 

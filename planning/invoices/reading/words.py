@@ -1,6 +1,5 @@
-"""Words with their places on a page, whether from a PDF or from OCR, and the rows that they stand in."""
+"""Words with their places on a page, whether from a PDF or from OCR."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 
@@ -33,13 +32,3 @@ class Word:
             max(self.bottom, other.bottom),
             min(self.score, other.score),
         )
-
-
-def rows(words: Iterable[Word]) -> list[list[Word]]:
-    found: list[list[Word]] = []
-    for word in sorted(words, key=lambda word: word.middle):
-        if found and word.middle - found[-1][0].middle < word.height / 2:
-            found[-1].append(word)
-        else:
-            found.append([word])
-    return [sorted(row, key=lambda word: word.left) for row in found]

@@ -1,0 +1,1 @@
+"""Made-up invoices from known orders, to measure the reader."""

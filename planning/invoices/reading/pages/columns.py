@@ -1,0 +1,85 @@
+"""Find the row of column headings, and say which heading a figure stands under.
+
+Headings are evidence and never proof: "Price" heads the amounts on some invoices, and OCR loses others. Where they are
+stacked in two rows, a figure has the roles of both words.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from planning.invoices.reading.pages.rows import Row, are_close, join, overlap
+from planning.invoices.reading.pages.vocabulary import HEADINGS, TAX, WITH, WITHOUT, Role, fold
+from planning.invoices.reading.words import Word
+
+_ROLES = {phrase: role for role, phrases in HEADINGS.items() for phrase in phrases}
+_QUALIFIERS = WITH | WITHOUT | {"ht", "ttc", "net", "netto", "brutto", "per"}
+_COUNTED = {Role.QUANTITY, Role.CASES, Role.WEIGHT}
+
+
+@dataclass(frozen=True)
+class Column:
+    role: Role | None
+    place: Word
+
+
+@dataclass(frozen=True)
+class Headings:
+    rows: tuple[Row, ...] = ()
+    columns: tuple[Column, ...] = ()
+
+    def roles(self, word: Word) -> set[Role]:
+        nearest = max(self.columns, key=lambda column: overlap(column.place, word), default=None)
+        if nearest is None or overlap(nearest.place, word) < -2.5 * word.height:
+            return set()
+        stacked = (each for each in self.columns if overlap(each.place, nearest.place) > word.height / 2)
+        return {each.role for each in (nearest, *stacked) if each.role}
+
+    def has(self, *roles: Role) -> bool:
+        return any(column.role in roles for column in self.columns)
+
+
+def find(rows: Sequence[Row]) -> Headings:
+    """The first headings of a table of lines among one page's rows."""
+    for at, row in enumerate(rows):
+        if row.money or len({column.role for column in _columns(row)} - {None}) < 2:
+            continue
+        near = [each for each in rows[max(0, at - 2) : at + 3] if each is row or _continues(each, row)]
+        headings = Headings(tuple(near), tuple(column for each in near for column in _columns(each)))
+        known = sum(column.role is not None for column in headings.columns)
+        kinds = [
+            headings.has(Role.DESCRIPTION),
+            headings.has(*_COUNTED),
+            headings.has(Role.PRICE),
+            headings.has(Role.AMOUNT),
+        ]
+        if sum(kinds) >= 2 and (sum(kinds[:2]) or not headings.has(Role.TAX)) and known >= 0.4 * len(headings.columns):
+            return headings
+    return Headings()
+
+
+def _continues(row: Row, first: Row) -> bool:
+    columns = _columns(row)
+    gap = max(row.box.top - first.box.bottom, first.box.top - row.box.bottom)
+    return (
+        gap < 0.8 * first.words[0].height
+        and not any(letter.isdigit() for letter in row.box.text)
+        and 2 * sum(column.role is not None for column in columns) > len(columns) - (len(row.cells) > 1)
+    )
+
+
+def _columns(row: Row) -> list[Column]:
+    found: list[Column] = []
+    words, last = list(row.words), ""
+    while words:
+        pair = fold(join(words[:2]).text) if len(words) > 1 and are_close(words[0], words[1]) else ""
+        taken = 2 if pair in _ROLES and all(fold(word.text) for word in words[:2]) else 1
+        place, words = join(words[:taken]), words[taken:]
+        name = fold(place.text)
+        role = _ROLES.get(name) or next((_ROLES[part] for part in name.split() if part in _ROLES), None)
+        qualifies = role is None or name in _QUALIFIERS or (name in TAX and last in WITH | WITHOUT)
+        if found and qualifies and are_close(found[-1].place, place, 0.6):
+            found[-1] = Column(found[-1].role, found[-1].place.joined(place, " "))
+        else:
+            found.append(Column(role, place))
+        last = name
+    return found
