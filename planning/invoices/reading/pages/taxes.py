@@ -29,7 +29,7 @@ def readings(figures: Sequence[Labelled]) -> list[tuple[Tax, ...]]:
     single = [Tax(rate=None, amount=each.value) for each in figures if each.label is Label.TAX]
     single += [tax for row in _rows(figures) for tax in _between_net_and_gross(row)]
     found = [tuple(rated.values()), tuple(proved.values()), tuple(named), *((tax,) for tax in (*named, *single))]
-    return [taxes for taxes in found if taxes]
+    return [tuple(sorted(taxes, key=lambda tax: tax.rate or 0)) for taxes in found if taxes]
 
 
 def named_rates(rows: Sequence[Row]) -> frozenset[Decimal]:
