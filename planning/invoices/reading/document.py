@@ -61,9 +61,13 @@ def _from_pages(checked: Checked, prior: Prior, recognise: Recognise | None) -> 
         if scanned:
             unread = f"Page {scanned[0] + 1} is a picture. {ocr.HOW_TO_ADD}"
             return reading.model_copy(update={"doubts": (unread, *reading.doubts)})
-        if recognise is None or not _is_garbled(texts):
+        if recognise is None or reading.lines or reading.total is not None:
             return reading
-        scanned = list(range(len(pages)))
+        # The text may be only a stamp or a mail's heading over a scan.
+        is_garbled = _is_garbled(texts)
+        scanned = [at for at, (data, page, _) in enumerate(pages) if is_garbled or pdfs.has_drawing(data, page)]
+        if not scanned:
+            return reading
     if recognise is None:
         return Reading(source=Source.NOT_READ, doubts=(ocr.HOW_TO_ADD,))
     for at in scanned:

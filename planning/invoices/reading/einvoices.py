@@ -11,6 +11,7 @@ from decimal import Decimal
 from lxml import etree
 
 from planning.invoices.reading import limits
+from planning.invoices.reading.pages import labels
 from planning.invoices.reading.result import Line, LineKind, Reading, Source, Tax, UnreadableError
 from planning.invoices.reading.syntaxes import SYNTAXES, UNITS, Syntax
 
@@ -21,7 +22,7 @@ _FIGURE = re.compile(r"[+-]?(\d{1,12}(\.\d{0,20})?|\.\d{1,20})", re.ASCII)
 
 
 class NotAnInvoiceError(UnreadableError):
-    pass
+    """Where such XML is attached to a PDF, the pages are read."""
 
 
 class _RefuseDeclarations:
@@ -41,7 +42,7 @@ def parse(data: bytes) -> Element:
         etree.fromstring(data, etree.XMLParser(target=_RefuseDeclarations(), resolve_entities=False, no_network=True))  # type: ignore[arg-type]
         root = etree.fromstring(data, etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True))
     except etree.XMLSyntaxError as error:
-        raise UnreadableError(f"This XML is damaged at line {error.lineno}. Ask for it again.") from error
+        raise NotAnInvoiceError(f"This XML is damaged at line {error.lineno}. Ask for it again.") from error
     for element in (root, *root.iterfind("*")):
         if (syntax := SYNTAXES.get(_name(element))) and _text(element, syntax.number):
             if len(_all(element, syntax.lines)) > limits.MOST_LINES:
@@ -85,8 +86,10 @@ def _line(element: Element, syntax: Syntax) -> Line | None:
         return None
     price, per = _figure(element, syntax.price), _figure(element, syntax.price_per)
     unit = next((each.get("unitCode", "") for each in _all(element, syntax.quantity)), "")
+    name = _text(element, syntax.name)
     return Line(
-        description=_text(element, syntax.name),
+        description=name,
+        kind=labels.kind_of(labels.label_in_table(name[:200], amount)),
         amount=amount,
         quantity=_figure(element, syntax.quantity),
         unit_price=price / per if price and per and per != 1 else price,

@@ -23,7 +23,6 @@ _PICTURES = {
     b"MM\0*": "image/tiff",
 }
 _SHOWN_SIDE = 2000
-_TOO_MANY_PIXELS = f"This picture has more than {limits.MOST_PIXELS // 10**6} megapixels, which is the limit."
 
 
 @dataclass(frozen=True)
@@ -107,7 +106,7 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
         with Image.open(io.BytesIO(data), formats=("JPEG", "PNG", "WEBP", "TIFF")) as picture:
             yield picture
     except Image.DecompressionBombError as error:
-        raise UnreadableError(_TOO_MANY_PIXELS) from error
+        raise UnreadableError(limits.TOO_MANY_PIXELS) from error
     except (OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError, struct.error) as error:
         raise UnreadableError("This picture is damaged, and cannot be opened. Take it again.") from error
 
@@ -117,7 +116,7 @@ def _count_frames(data: bytes) -> int:
     with _opened(data) as picture:
         for frames in range(1, limits.MOST_PAGES + 2):
             if picture.width * picture.height > limits.MOST_PIXELS:
-                raise UnreadableError(_TOO_MANY_PIXELS)
+                raise UnreadableError(limits.TOO_MANY_PIXELS)
             if picture.format != "TIFF":
                 break
             try:

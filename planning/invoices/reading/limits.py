@@ -11,5 +11,9 @@ MOST_CHARACTERS = 30_000
 """On one page of a PDF. Terms in small print come to about half of this."""
 MOST_LINES = 2_000
 """In one e-invoice."""
+MOST_PAGE_SECONDS = 60
+"""Of CPU, for finding the lines on all of a document's pages."""
 MOST_OCR_SECONDS = 180
 """For one page, by the clock."""
+
+TOO_MANY_PIXELS = f"This picture has more than {MOST_PIXELS // 10**6} megapixels, which is the limit."

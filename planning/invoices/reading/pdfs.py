@@ -1,5 +1,6 @@
 """Everything that is asked of PDFium: a PDF's pages, its attached XML, its words, and a picture of a page."""
 
+import ctypes
 import math
 import threading
 from collections.abc import Iterator
@@ -17,6 +18,8 @@ from planning.invoices.reading.words import Word
 _ONE_AT_A_TIME = threading.Lock()
 _MOST_ATTACHMENTS = 10
 _MANY_SHAPES = 60
+_SLIP = 4.5
+"""A page that is this many times as long as it is wide is a till slip."""
 _WORD_GAP = 0.2
 """Letters further apart than this share of their height are in different words."""
 
@@ -41,14 +44,29 @@ def count_pages(data: bytes) -> int:
 def attached_xml(data: bytes) -> list[bytes]:
     with _opened(data) as document:
         attachments = map(document.get_attachment, range(min(document.count_attachments(), _MOST_ATTACHMENTS)))
-        return [bytes(each.get_data()) for each in attachments if each.get_name().lower().endswith(".xml")]
+        return [_contents(each) for each in attachments if each.get_name().lower().endswith(".xml")]
+
+
+def _contents(attachment: pdfium.PdfAttachment) -> bytes:
+    size = ctypes.c_ulong()
+    pdfium.raw.FPDFAttachment_GetFile(attachment, None, 0, size)
+    if size.value > limits.MOST_BYTES:
+        raise UnreadableError(
+            f"The XML in this PDF is larger than {limits.MOST_BYTES // limits.MEGABYTE} MB, which is the limit."
+        )
+    return bytes(attachment.get_data()) if size.value else b""
 
 
 def draw(data: bytes, page: int, longest_side: int) -> Image.Image:
-    """Pages are numbered from 1."""
+    """Pages are numbered from 1. A long slip is drawn longer than asked, so that it is wide enough to read."""
     with _opened(data) as document:
         sheet = document[page - 1]
-        picture: Image.Image = sheet.render(scale=longest_side / max(*sheet.get_size(), 1)).to_pil()
+        for image in sheet.get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_IMAGE]):
+            if math.prod(image.get_px_size()) > limits.MOST_PIXELS:
+                raise UnreadableError(limits.TOO_MANY_PIXELS)
+        short, long = sorted(sheet.get_size())
+        scale = longest_side / max(min(long, _SLIP * short), long / _SLIP, 1)
+        picture: Image.Image = sheet.render(scale=scale).to_pil()
         return picture.convert("RGB")
 
 

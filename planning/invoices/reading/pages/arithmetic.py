@@ -75,19 +75,20 @@ def nearest(amount: Token, figures: Sequence[Token], evidence: Evidence) -> Work
 
     def is_marked(working: Working) -> bool:
         counted, priced = working.counted, working.priced
-        counts = (
-            evidence.roles(counted) & {*_COUNTS, Role.PACK}
-            or counted.beside_times < 0
-            or (counted.places and not counted.is_money)
-        )
+        counts = evidence.roles(counted) & {*_COUNTS, Role.PACK} or counted.beside_times < 0 or _is_weight(counted)
         return bool(counts) and (Role.PRICE in evidence.roles(priced) or priced.beside_times > 0 or bool(priced.per))
 
     def merit(working: Working) -> float:
         low, high = sorted((working.result, abs(amount.figure)))
-        is_weight = working.quantity % 1 != 0 and not working.counted.is_money and not working.units
+        is_weight = _is_weight(working.counted) and not working.units
         return working.score + 12 * float(low / high if high else 1) + 4 * is_weight
 
     return max(filter(is_marked, _workings(amount, figures, evidence, printed_only=True)), key=merit, default=None)
+
+
+def _is_weight(token: Token) -> bool:
+    """Scales give two or three decimals, where the size of a pack has one at most."""
+    return token.places >= 2 and not token.is_money
 
 
 def _fits(working: Working) -> bool:
@@ -143,7 +144,7 @@ def _variants(plain: Working, rest: Sequence[Token], evidence: Evidence, printed
     yield plain
     bases = [plain]
     for token in rest:
-        if token.figure > 1 and not token.is_percent and not token.is_money and plain.quantity != 1:
+        if 1 < token.figure <= 1000 and not token.is_percent and not token.is_money and plain.quantity != 1:
             roles = evidence.roles(token)
             cost = 0.5 if roles & (_COUNTS | {Role.PACK}) else 6 if roles & _NEVER_FACTORS else 3
             if token.value in (100, 1000):

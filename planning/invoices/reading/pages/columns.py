@@ -34,27 +34,29 @@ class Headings:
         stacked = (each for each in self.columns if overlap(each.place, nearest.place) > word.height / 2)
         return {each.role for each in (nearest, *stacked) if each.role}
 
+    @property
+    def fullness(self) -> int:
+        """How many of description, quantity, price and amount are headed."""
+        return self.has(Role.DESCRIPTION) + self.has(*_COUNTED) + self.has(Role.PRICE) + self.has(Role.AMOUNT)
+
     def has(self, *roles: Role) -> bool:
         return any(column.role in roles for column in self.columns)
 
 
 def find(rows: Sequence[Row]) -> Headings:
-    """The first headings of a table of lines among one page's rows."""
+    """The fullest headings of a table of lines among one page's rows, and the first of those."""
+    found = []
     for at, row in enumerate(rows):
         if row.money or len({column.role for column in _columns(row)} - {None}) < 2:
             continue
         near = [each for each in rows[max(0, at - 2) : at + 3] if each is row or _continues(each, row)]
         headings = Headings(tuple(near), tuple(column for each in near for column in _columns(each)))
         known = sum(column.role is not None for column in headings.columns)
-        kinds = [
-            headings.has(Role.DESCRIPTION),
-            headings.has(*_COUNTED),
-            headings.has(Role.PRICE),
-            headings.has(Role.AMOUNT),
-        ]
-        if sum(kinds) >= 2 and (sum(kinds[:2]) or not headings.has(Role.TAX)) and known >= 0.4 * len(headings.columns):
-            return headings
-    return Headings()
+        is_of_tax = headings.has(Role.TAX) and not headings.has(Role.DESCRIPTION, *_COUNTED)
+        # "Items: 2   Qty: 4" has its figures with it, and heads nothing.
+        if headings.fullness >= (3 if row.figures else 2) and not is_of_tax and known >= 0.4 * len(headings.columns):
+            found.append(headings)
+    return max(found, key=lambda headings: min(headings.fullness, 3), default=Headings())
 
 
 def _continues(row: Row, first: Row) -> bool:

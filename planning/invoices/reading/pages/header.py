@@ -57,7 +57,7 @@ def references(rows: Sequence[Row], own: str | None) -> tuple[str, ...]:
 
 def is_credit(rows: Sequence[Row]) -> bool:
     title = re.compile(rf"(?:tax )?(?:{_CREDIT})\b", re.IGNORECASE)
-    return any(title.match(anyascii(cell.text)) for row in rows[:_TITLE_ROWS] for cell in row.cells)
+    return any(title.match(anyascii(cell.text)) for row in rows[:_TITLE_ROWS] if not row.money for cell in row.cells)
 
 
 def currency(rows: Sequence[Row]) -> str:

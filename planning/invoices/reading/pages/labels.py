@@ -9,6 +9,9 @@ from planning.invoices.reading.pages import vocabulary as v
 from planning.invoices.reading.pages.rows import Row, above, are_close
 from planning.invoices.reading.pages.tokens import Token
 from planning.invoices.reading.pages.vocabulary import Label, fold, has
+from planning.invoices.reading.result import LineKind
+
+_FURTHEST_WORD = 30
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,10 @@ def label_of(text: str) -> Label | None:
         (Label.ROUNDING, has(words, v.ROUNDING)),
         (Label.DISCOUNT, has(words, v.DISCOUNT)),
         (Label.DUE, has(words, v.DUE) and not has(words, ("change",)) and (not tax or has(words, v.WITH))),
-        (Label.TOTAL, total and has(words, v.WITH) and not has(words, ("included",))),
+        (
+            Label.TOTAL,
+            (total or has(words, ("amount", "amt"))) and has(words, v.WITH) and not has(words, ("included",)),
+        ),
         (Label.NET, has(words, v.NET) and not has(words, v.FEE) and (not tax or has(words, ("base", "subtotal")))),
         (Label.TAX, tax),
         (Label.PAID, has(words, v.PAID)),
@@ -46,6 +52,18 @@ def label_of(text: str) -> Label | None:
         (Label.TOTAL, total),
     )
     return next((label for label, holds in rules if holds), None)
+
+
+def label_in_table(text: str, amount: Decimal) -> Label | None:
+    """Among the lines, one word does not make a label: "Fromage frais" is no fee, and "Pizza base" is no subtotal."""
+    label, words = label_of(text), fold(text)
+    if label is None or is_only_label(text) or has(words, v.NEVER_GOODS) or (label is Label.DISCOUNT and amount < 0):
+        return label
+    return label if label not in (Label.FEE, Label.DISCOUNT) and words.split()[0] in v.LABEL_WORDS else None
+
+
+def kind_of(label: Label | None) -> LineKind:
+    return LineKind.FEE if label is Label.FEE else LineKind.DISCOUNT if label is Label.DISCOUNT else LineKind.GOODS
 
 
 def is_only_label(text: str) -> bool:
@@ -57,7 +75,7 @@ def is_only_label(text: str) -> bool:
 def beside(row: Row, token: Token) -> str:
     """The nearest phrase to the left that is a label, or else the nearest that has words."""
     phrases: list[list[Token]] = []
-    for each in row.tokens[: row.tokens.index(token)]:
+    for each in row.tokens[: row.tokens.index(token)][-_FURTHEST_WORD:]:
         if not phrases or not are_close(phrases[-1][-1].word, each.word, 1.5):
             phrases.append([])
         phrases[-1].append(each)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from planning.invoices.reading.pages import describing, taxes
+from planning.invoices.reading.pages import describing, labels, taxes
 from planning.invoices.reading.pages.arithmetic import CENT
 from planning.invoices.reading.pages.balancing import Balance
 from planning.invoices.reading.pages.rows import Row
@@ -15,14 +15,14 @@ from planning.invoices.reading.result import Line, LineKind, Tax
 Figures = tuple[Decimal, Decimal | None, str]
 """A quantity, a unit price and any doubt about them."""
 
-_KINDS: dict[Label | None, LineKind] = {Label.FEE: LineKind.FEE, Label.DISCOUNT: LineKind.DISCOUNT}
 ONE = Decimal(1)
 
 
-def of(rows: Sequence[Row], table: Table, balance: Balance, by_rate: Sequence[Tax]) -> list[Line]:
+def of(rows: Sequence[Row], table: Table, balance: Balance, by_rate: Sequence[Tax]) -> tuple[list[Line], list[Line]]:
+    """The lines, and the fees and discounts after them that are on the whole document."""
     entries = list(balance.amounts)
-    leading = _leading_counts(entries)
-    counts = {entry: _printed_count(entry) or leading.get(entry) for entry in entries}
+    unheaded = _unheaded_counts(entries)
+    counts = {entry: _printed_count(entry) or unheaded.get(entry) for entry in entries}
     wordings = describing.describe(rows[: balance.end], table, counts)
     codes = taxes.rates_by_code(balance.figures)
     # A till prints a quantity only where it is not one.
@@ -41,32 +41,57 @@ def of(rows: Sequence[Row], table: Table, balance: Balance, by_rate: Sequence[Ta
                 unit_price=price,
                 unit=_unit(entry, counts[entry]),
                 packs=_packs(entry),
-                kind=_KINDS.get(entry.label, LineKind.GOODS),
+                kind=labels.kind_of(entry.label),
                 tax_rate=_tax_rate(entry, by_rate, codes, balance),
                 doubts=tuple(filter(None, (doubt, *_amount_doubts(entry, amount)))),
                 page=entry.row.page,
             )
         )
-    return _with_discounts_taken(found, entries)
+    kept = _with_discounts_taken(found, entries)
+    end = len(kept)
+    for line, entry in zip(reversed(found), reversed(entries), strict=True):
+        if end < 2 or line is not kept[end - 1] or counts[entry] or not _is_on_the_whole(entry, rows[balance.end :]):
+            break
+        end -= 1
+    return kept[:end], kept[end:]
+
+
+def _is_on_the_whole(entry: Entry, after: Sequence[Row]) -> bool:
+    """A fee belongs with the totals if its label is set with theirs, and not with the descriptions."""
+    own, others = entry.row.cells[0], [row.cells[0] for row in after[:1]]
+    with_totals = any(min(abs(own.left - each.left), abs(own.right - each.right)) < own.height for each in others)
+    return entry.label is Label.DISCOUNT or (entry.label is Label.FEE and with_totals)
 
 
 def _printed_count(entry: Entry) -> Token | None:
     if entry.working:
         return entry.working.counted
     marked = [token for token in entry.row.figures if token.beside_times and not token.places and not token.unit]
-    marked = [token for token in marked if token is entry.row.tokens[0] or token is entry.row.figures[-2]]
+    marked = [token for token in marked if token in (entry.row.tokens[0], *entry.row.figures[-2:])]
     return next(iter(entry.under(Role.QUANTITY)[::-1] or entry.under(Role.CASES, Role.WEIGHT) or marked), None)
 
 
-def _leading_counts(entries: Sequence[Entry]) -> dict[Entry, Token]:
-    """Small numbers that start most of the lines are quantities, unless they number the lines."""
-    firsts = {
-        entry: first
-        for entry in entries
-        if (first := entry.row.tokens[0]).value and not first.places and first.figure < 100 and not first.unit
-        if not entry.headings.roles(first.word) & {Role.POSITION, Role.CODE}
-    }
-    return firsts if 2 * len(firsts) > len(entries) else {}
+def _unheaded_counts(entries: Sequence[Entry]) -> dict[Entry, Token]:
+    """Small numbers that start most of the lines, or stand just before their amounts, are quantities."""
+    for places in (_first, _before_amount):
+        found = {
+            entry: token
+            for entry in entries
+            for token in places(entry)
+            if token.value and not (token.places or token.in_text or token.unit in MEASURES or token.is_percent)
+            if token.figure < 100 and not entry.headings.roles(token.word) & {Role.POSITION, Role.CODE, Role.TAX}
+        }
+        if 2 * len(found) > len(entries):
+            return found
+    return {}
+
+
+def _first(entry: Entry) -> list[Token]:
+    return entry.row.tokens[:1]
+
+
+def _before_amount(entry: Entry) -> list[Token]:
+    return [token for token in entry.row.tokens if token.word.right <= entry.amount.word.left][-1:]
 
 
 def _figures(entry: Entry, amount: Decimal, count: Token | None, is_one_implied: bool) -> Figures:
@@ -77,6 +102,8 @@ def _figures(entry: Entry, amount: Decimal, count: Token | None, is_one_implied:
         if abs(working.result - abs(amount)) <= CENT:
             return quantity, price, ""
         if working.counted.word.score < 1 and (whole := _times(price, amount)) and whole % 1 == 0:
+            if Role.PACK in entry.headings.roles(working.counted.word):
+                return whole, price, f"No quantity was read. The amount is {whole} × {price}."
             return whole, price, f"The quantity was read as {quantity}, but the amount is {whole} × {price}."
         less = " less the discount" if working.off else ""
         return (
@@ -92,7 +119,7 @@ def _figures(entry: Entry, amount: Decimal, count: Token | None, is_one_implied:
     if count:
         unread = entry.headings.has(Role.PRICE) and entry.headings.has(Role.AMOUNT) and entry.label is None and amount
         return count.figure, None, "No price was read, so the quantity could not be checked." if unread else ""
-    is_plain = entry.label in _KINDS or not amount or (is_one_implied and not prices)
+    is_plain = entry.label in (Label.FEE, Label.DISCOUNT) or not amount or (is_one_implied and not prices)
     return ONE, amount if is_one_implied else None, "" if is_plain else "No quantity was read, so it is taken to be 1."
 
 
@@ -173,15 +200,16 @@ def _tax_rate(entry: Entry, by_rate: Sequence[Tax], codes: dict[str, Decimal], b
 
 
 def _with_discounts_taken(lines: list[Line], entries: Sequence[Entry]) -> list[Line]:
-    """A discount in a row of its own comes off the line above it, unless it is the only one and follows all of them."""
+    """A discount in a row of its own comes off the line above it, if such rows stand among the lines."""
     found: list[Line] = []
-    discounts = [line for line in lines if line.kind is LineKind.DISCOUNT]
+    last_goods = max((at for at, line in enumerate(lines) if line.kind is LineKind.GOODS), default=0)
+    is_habit = any(line.kind is LineKind.DISCOUNT for line in lines[:last_goods])
     for line, entry in zip(lines, entries, strict=True):
         last = found[-1] if found else None
         if line.kind is LineKind.DISCOUNT and last and last.kind is LineKind.GOODS and 0 < -line.amount <= last.amount:
             shares = [token.figure for token in entry.row.figures if token.is_percent]
             is_tied = any(abs(last.amount * abs(share) / 100 + line.amount) <= CENT for share in shares)
-            if is_tied or (not entry.is_proved and (len(discounts) > 1 or line is not lines[-1])):
+            if is_tied or (not entry.is_proved and is_habit):
                 doubt = () if is_tied else (f"The discount of {-line.amount} beneath was taken off this line.",)
                 found[-1] = last.model_copy(update={"amount": last.amount + line.amount, "doubts": last.doubts + doubt})
                 continue

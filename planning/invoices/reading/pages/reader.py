@@ -9,8 +9,8 @@ from planning.invoices.reading.pages.rows import Row
 from planning.invoices.reading.result import Prior, Reading, Source, Tax
 from planning.invoices.reading.words import Word
 
-_SURE = 0.7
-"""OCR's score for a letter that is seldom wrong."""
+_SURE = 0.55
+"""OCR's score for a letter below which it is doubted."""
 
 
 def read(pages: Sequence[Sequence[Word]], prior: Prior, source: Source) -> Reading:
@@ -20,6 +20,7 @@ def read(pages: Sequence[Sequence[Word]], prior: Prior, source: Source) -> Readi
     totals, by_rate = balance.totals, _taxes(every_row, balance)
     number, currency = header.number(every_row), header.currency(every_row)
     dated = dates.find(every_row, prior.near, currency)
+    billed, on_the_whole = lines.of(every_row, found, balance, by_rate)
     return Reading(
         source=source,
         is_credit=header.is_credit(every_row) or bool(totals and totals.total < 0),
@@ -29,8 +30,8 @@ def read(pages: Sequence[Sequence[Word]], prior: Prior, source: Source) -> Readi
         due=dated.due,
         currency=currency,
         references=header.references(every_row, number.text if number else None),
-        lines=tuple(lines.of(every_row, found, balance, by_rate)),
-        adjustments=totals.adjustments if totals else (),
+        lines=tuple(billed),
+        adjustments=(*on_the_whole, *(totals.adjustments if totals else ())),
         lines_include_tax=bool(totals and not totals.is_tax_added and taxes.amount_of(by_rate)),
         taxes=by_rate,
         net=totals.total - taxes.amount_of(by_rate) if totals else None,

@@ -6,21 +6,24 @@ its amount may borrow from a row beside it, as a weight printed beneath does. Wh
 columns, with a doubt.
 """
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
 from itertools import pairwise
 from statistics import median
 
 from rapidfuzz import fuzz, utils
 
+from planning.invoices.reading import limits
 from planning.invoices.reading.pages import arithmetic, columns, labels, taxes
 from planning.invoices.reading.pages.arithmetic import Evidence, Working
 from planning.invoices.reading.pages.columns import Column, Headings
 from planning.invoices.reading.pages.rows import Row, overlap
 from planning.invoices.reading.pages.tokens import Token
 from planning.invoices.reading.pages.vocabulary import Label, Role, fold
-from planning.invoices.reading.result import Prior
+from planning.invoices.reading.result import Prior, UnreadableError
 from planning.invoices.reading.words import Word
 
 _IN_TABLE = (None, Label.FEE, Label.DISCOUNT)
@@ -58,34 +61,54 @@ class Table:
     headings: set[Row]
 
 
+@dataclass(frozen=True)
+class _Context:
+    rates: frozenset[Decimal]
+    prior: Prior
+    deadline: float
+    """In this thread's CPU time."""
+
+    def evidence(self, row: Row, headings: Headings) -> Evidence:
+        if time.thread_time() > self.deadline:
+            raise UnreadableError("This document has too many figures to be read as an invoice.")
+        text = utils.default_process(row.box.text)
+        expected = [
+            line
+            for line in (self.prior.lines if row.money else ())
+            if line.code.lower() in text.split() or fuzz.partial_ratio(utils.default_process(line.name), text) > 85
+        ]
+        return Evidence(cache(lambda token: headings.roles(token.word)), self.rates, expected)
+
+
 def find(rows: Sequence[Row], prior: Prior) -> Table:
-    rates = taxes.named_rates(rows)
+    context = _Context(taxes.named_rates(rows), prior, time.thread_time() + limits.MOST_PAGE_SECONDS)
     table = Table([], [], set())
     for page in sorted({row.page for row in rows}):
         body = [row for row in rows if row.page == page]
         headings = columns.find(body)
         if headings.rows:
             start = body.index(headings.rows[-1]) + 1
-            # Headings that come after proved lines belong to another table, such as that of tax.
-            if any(_best(row, _evidence(row, Headings(), rates, prior), least=2.5) for row in body[:start]):
+            # A few headings after proved lines belong to another table, such as that of tax.
+            earlier = (_best(row, context.evidence(row, Headings()), least=2.5) for row in body[:start])
+            if headings.fullness < 3 and any(earlier):
                 headings = Headings()
             else:
                 table.headings.update(body[:start])
                 body = body[start:]
-        _read_page(body, headings, rates, prior, table)
+        _read_page(body, headings, context, table)
     return table
 
 
-def _read_page(body: list[Row], headings: Headings, rates: frozenset[Decimal], prior: Prior, table: Table) -> None:
-    summaries = {row for row in body if _is_summary(row, _evidence(row, headings, rates, prior))}
+def _read_page(body: list[Row], headings: Headings, context: _Context, table: Table) -> None:
+    summaries = {row for row in body if _is_summary(row, context.evidence(row, headings))}
     plain = [row for row in body if row not in summaries]
     headings = _with_numbering(headings, plain)
-    proved = [each for row in plain if (each := _best(row, _evidence(row, headings, rates, prior)))]
+    proved = [each for row in plain if (each := _best(row, context.evidence(row, headings)))]
     headings = _with_learned(headings, proved)
     place = _amounts_place(plain, headings, proved)
     entries = []
     for row in body:
-        evidence = _evidence(row, headings, rates, prior)
+        evidence = context.evidence(row, headings)
         entry = _entry(row, place, headings, evidence) if place and row not in summaries else None
         if entry:
             entries.append(entry)
@@ -98,23 +121,18 @@ def _read_page(body: list[Row], headings: Headings, rates: frozenset[Decimal], p
             is_settled = entry.working and (loosely or entry.working.is_exact)
             if not is_settled and not entry.is_unlikely and entry.label is None:
                 near = list(_neighbours(body, entry.row, taken))
-                _borrow(entry, near, _evidence(entry.row, headings, rates, prior), loosely)
+                _borrow(entry, near, context.evidence(entry.row, headings), loosely)
                 taken.update(entry.borrowed)
     lent = {row for entry in entries for row in entry.borrowed}
     table.entries.extend(entry for entry in entries if entry.row not in lent)
 
 
-def _label(row: Row, token: Token) -> tuple[Label | None, bool]:
-    text = labels.beside(row, token)
-    return labels.label_of(text), labels.is_only_label(text)
-
-
 def _is_summary(row: Row, evidence: Evidence) -> bool:
     """A total, a payment, a row of the table of tax, or the headings of such things."""
     if row.money:
-        label, is_only_label = _label(row, row.money[-1])
+        text = labels.beside(row, row.money[-1])
         is_coded_tax = len(fold(row.box.text)) <= 3 and any(t.is_percent for t in row.figures) and taxes.proved_in(row)
-        if not is_coded_tax and (not is_only_label or label in _IN_TABLE):
+        if not is_coded_tax and (not labels.is_only_label(text) or labels.label_of(text) in _IN_TABLE):
             return False
         working = _best(row, evidence)
         return working is None or (working.quantity == 1 and not is_coded_tax)
@@ -124,24 +142,6 @@ def _is_summary(row: Row, evidence: Evidence) -> bool:
         and (len(found & {Label.NET, Label.TAX, Label.TOTAL, Label.DUE}) > 1 or found == {Label.TAX})
         and len(row.words) > 1
     )
-
-
-def _evidence(row: Row, headings: Headings, rates: frozenset[Decimal], prior: Prior) -> Evidence:
-    text = utils.default_process(row.box.text)
-    expected = [
-        line
-        for line in (prior.lines if row.money else ())
-        if (line.code and line.code.lower() in text.split())
-        or fuzz.partial_ratio(utils.default_process(line.name), text) > 85
-    ]
-    known: dict[Token, set[Role]] = {}
-
-    def roles(token: Token) -> set[Role]:
-        if token not in known:
-            known[token] = headings.roles(token.word)
-        return known[token]
-
-    return Evidence(roles, rates, expected)
 
 
 def _best(row: Row, evidence: Evidence, least: float = 1.5) -> Working | None:
@@ -205,12 +205,12 @@ def _entry(row: Row, place: Word, headings: Headings, evidence: Evidence) -> Ent
         mended = replace(amount, value=amount.figure.scaleb(-2), places=2, is_mended=True)
         working = arithmetic.explain(mended, [token for token in row.figures if token is not amount], evidence)
         return Entry(row, mended, headings, None, working, is_proved=bool(working), is_unlikely=not working)
-    label, is_only_label = _label(row, amount)
+    text = labels.beside(row, amount)
+    label = labels.label_in_table(text, amount.figure)
     entry = Entry(row, amount, headings, label, working, is_proved=bool(working))
-    # Goods may have a label's word in their name, as "Total yoghurt" and "Promo pack" do.
+    # Goods may start with a label's word, as "Total yoghurt" does.
     has_figures = working or (entry.under(Role.PRICE) and entry.under(Role.QUANTITY, Role.CASES))
-    is_named_discount = label is Label.DISCOUNT and not is_only_label and amount.figure >= 0
-    if has_figures and (label not in _IN_TABLE or is_named_discount):
+    if has_figures and label not in _IN_TABLE:
         entry.label = None
     entry.is_unlikely = not working and (entry.label not in _IN_TABLE or not amount.is_money)
     return entry

@@ -100,4 +100,4 @@ def _rows(figures: Sequence[Labelled]) -> Iterator[Row]:
 
 
 def _rate_in(row: Row) -> Decimal | None:
-    return next((token.value for token in row.figures if token.is_percent and token.figure <= _HIGHEST_RATE), None)
+    return next((token.value for token in row.figures if token.is_percent and 0 <= token.figure <= _HIGHEST_RATE), None)

@@ -78,8 +78,8 @@ def likeliest(figures: Sequence[Labelled], ways: dict[Decimal, Totals], lines: D
 
 
 def rounded(totals: Totals, figures: Sequence[Labelled]) -> Totals:
-    """With a later total that is rounded for cash, where no row says so."""
-    finals = [each.value for each in figures if each.label in FINAL]
+    """With a later total that is rounded for cash, which may be called a net total."""
+    finals = [each.value for each in figures if each.label in (*FINAL, Label.NET)]
     later = finals[finals.index(totals.total) :] if totals.total in finals else finals
     for value in later:
         if (

@@ -68,8 +68,14 @@ FEE = _set("""
     delivery carriage freight shipping postage handling surcharge fee fees charge charges chg levy deposit fracht
     frachtbetrag versand versandkosten lieferkosten transportkosten zuschlag pauschale pfand leergut leergutpfand
     frais livraison consigne verzendkosten bezorgkosten vrachtkosten toeslag statiegeld emballage portes envio
-    recargo transport transporte trasporto spese spedizione cauzione frakt fragt tip gratuity
+    recargo transport transporte trasporto spese spedizione cauzione frakt fragt tip gratuity svc
 """)
+NEVER_GOODS = _set("""
+    surcharge fee fees levy freight carriage delivery_charge service_charge fracht versandkosten lieferkosten zuschlag
+    pauschale pfand leergut leergutpfand frais_de consigne toeslag statiegeld portes recargo spese_di discount rebate
+    subtotal total
+""")
+"""Labels that no food has in the middle of its name."""
 TOTAL = _set("""
     total totals otal tota tl ttl totaal totale totales totalt summe gesamt gesamtbetrag gesamtsumme endbetrag
     endsumme rechnungsbetrag rechnungssumme bruttobetrag bruttosumme brutto factuurbedrag totaalbedrag factuurtotaal

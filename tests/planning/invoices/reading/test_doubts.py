@@ -1,10 +1,12 @@
 """Whatever does not add up, or was inferred, is said."""
 
 from decimal import Decimal
+from random import Random
 
 import pytest
 
-from planning.invoices.reading.result import ExpectedLine
+from planning.invoices.reading import limits
+from planning.invoices.reading.result import ExpectedLine, UnreadableError
 from tests.typed_pages import doubts_of, figures_of, read_typed
 
 PAGE = """
@@ -159,3 +161,32 @@ def test_the_order_never_overrules_the_page():
 @pytest.mark.parametrize("page", ["", "Dear customer,\nwe are closed on Monday.", "0.00\n0.00 0.00 0.00\nTotal 0.00"])
 def test_a_page_that_is_no_invoice_says_so(page):
     assert "No invoice number was found." in read_typed(page).doubts
+
+
+def test_a_page_of_jumbled_words_and_figures_is_read_without_a_crash():
+    pieces = [
+        *PAGE.split(),
+        "x",
+        "@",
+        "2x",
+        "-",
+        "0",
+        "0.00",
+        "-3.00",
+        "5%",
+        "kg",
+        "€",
+        "Discount",
+        "1,234",
+        "999,999,999,999.99",
+    ]
+    for seed in range(100):
+        random = Random(seed)
+        rows = [random.choice((" ", "     ")).join(random.choices(pieces, k=random.randint(1, 6))) for _ in range(8)]
+        read_typed("\n".join(rows), by_ocr=seed % 2)
+
+
+def test_a_document_that_takes_too_long_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_PAGE_SECONDS", -1)
+    with pytest.raises(UnreadableError, match="too many figures"):
+        read_typed(PAGE)

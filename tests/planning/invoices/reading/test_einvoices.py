@@ -171,6 +171,14 @@ def test_bad_xml_is_refused_with_its_cause(xml, why):
         document.read([xml.encode()])
 
 
+def test_a_pdf_with_damaged_xml_is_read_from_its_page():
+    assert figures_of(document.read([with_attached(CII[:300])])) == ["3 = 12.00"]
+
+
+def test_a_line_for_delivery_is_a_fee():
+    assert document.read([UBL.replace("Basil", "Lieferkosten").encode()]).lines[0].kind is LineKind.FEE
+
+
 def test_too_many_lines_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "MOST_LINES", 1)
     with pytest.raises(UnreadableError, match="more than 1 lines"):

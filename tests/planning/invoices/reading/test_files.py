@@ -93,6 +93,12 @@ def test_a_page_with_too_much_text_is_refused(monkeypatch):
         document.read([pdf_of(PAGE)])
 
 
+def test_a_scan_inside_a_pdf_has_the_same_limit_on_pixels(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_PIXELS", 100)
+    with pytest.raises(UnreadableError, match="megapixels"):
+        files.page_picture(blank("PDF"), 1)
+
+
 def test_a_picture_that_is_cut_short_is_refused_when_it_is_drawn():
     with pytest.raises(UnreadableError, match="damaged"):
         files.page_picture(saved(Image.effect_noise((200, 200), 50), "JPEG")[:2000], 1)

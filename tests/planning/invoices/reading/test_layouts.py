@@ -334,6 +334,43 @@ Card             1   120.00     120.00
         "2 = 120.00",
         "120.00",
     ),
+    "counts between names and amounts": (
+        """
+CHOC BAR            2      2.40
+PIZZA BASE          5      7.50
+LESS SUGAR JAM      1      3.10
+BEEF TIP            1      9.00
+Item(s) : 4       Qty(s) : 9
+Total                     22.00
+""",
+        "2 = 2.40, 5 = 7.50, 1 = 3.10, 1 = 9.00",
+        "22.00",
+    ),
+    "a net total that is rounded": (
+        """
+Noodles      3     4.14     12.42
+Total                       12.42
+Rounding                    -0.02
+Net total                   12.40
+""",
+        "3 = 12.42",
+        "12.40",
+    ),
+    "a fee and a discount set with the totals": (
+        """
+Ship via      Terms      Amount paid
+Van           Net 30
+
+Item           Qty    Price     Amount
+Cod              5    20.00     100.00
+Hake             2    10.00      20.00
+                    Discount     12.00
+                    Shipping      8.00
+                    Total       116.00
+""",
+        "5 = 100.00, 2 = 20.00",
+        "116.00",
+    ),
     "a size that looks like money": (
         """
 Description          Qty     Amount

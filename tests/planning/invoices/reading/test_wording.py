@@ -114,3 +114,21 @@ def test_cases_times_units_are_billed_as_units():
     """).lines
 
     assert (line.packs, line.quantity, line.unit, line.unit_price) == (2, 12, "each", Decimal("3.89"))
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("Fromage frais", LineKind.GOODS),
+        ("Pizza delivery box", LineKind.GOODS),
+        ("Promo pack crisps", LineKind.GOODS),
+        ("Basil", LineKind.GOODS),
+        ("Frais de port", LineKind.FEE),
+        ("Small order fee", LineKind.FEE),
+        ("Pfand Kiste", LineKind.FEE),
+    ],
+)
+def test_one_word_of_a_name_does_not_make_a_fee(name, kind):
+    (line,) = read_typed(f"{name:24}   1     7.00     7.00\n{'Total':24}                  7.00").lines
+
+    assert line.kind is kind
