@@ -48,7 +48,14 @@ def balance(rows: Sequence[Row], table: Table) -> Balance:
         entries = [entry for entry in table.entries if place[entry.row] < end]
         figures = [each for each in labelled if place[each.row] >= end]
         if not any(each.label in FINAL for each in figures):
-            figures += [each for each in labelled if each.label in FINAL and each.row in table.headings]
+            # The totals may come before the lines.
+            goods = [entry for entry in entries if entry.is_surely_a_line] or entries
+            first = place[goods[0].row] if goods else 0
+            start = max(
+                (place[each.row] for each in labelled if each.label in FINAL and place[each.row] < first), default=-1
+            )
+            figures += [each for each in labelled if place[each.row] <= start]
+            entries = [entry for entry in entries if place[entry.row] > start]
         amounts = {entry: _amount(entry) for entry in entries if not entry.is_unlikely}
         tries.append((entries, Balance(amounts, end, figures), totals.possible(figures)))
 
@@ -132,5 +139,6 @@ def _unbalanced(found: Balance, ways: dict[Decimal, Totals]) -> Balance:
         found.doubts.append("No total was found, so the lines could not be checked. A page may be missing.")
     elif found.amounts:
         total, needed = found.totals.total, found.totals.lines
-        found.doubts.append(f"The lines add up to {found.sum}, but the total of {total} needs them to be {needed}.")
+        wanted = f"is {total}" if needed == total else f"of {total} needs them to be {needed}"
+        found.doubts.append(f"The lines add up to {found.sum}, but the total {wanted}.")
     return found

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from planning.invoices.reading.pages.rows import Row, are_close, join, overlap
-from planning.invoices.reading.pages.vocabulary import HEADINGS, TAX, WITH, WITHOUT, Role, fold
+from planning.invoices.reading.pages.tokens import Token
+from planning.invoices.reading.pages.vocabulary import ROLES, TAX, WITH, WITHOUT, Role, fold
 from planning.invoices.reading.words import Word
 
-_ROLES = {phrase: role for role, phrases in HEADINGS.items() for phrase in phrases}
 _QUALIFIERS = WITH | WITHOUT | {"ht", "ttc", "net", "netto", "brutto", "per"}
 _COUNTED = {Role.QUANTITY, Role.CASES, Role.WEIGHT}
 
@@ -33,6 +33,9 @@ class Headings:
             return set()
         stacked = (each for each in self.columns if overlap(each.place, nearest.place) > word.height / 2)
         return {each.role for each in (nearest, *stacked) if each.role}
+
+    def of(self, token: Token) -> set[Role]:
+        return {token.named} if token.named else self.roles(token.word)
 
     @property
     def fullness(self) -> int:
@@ -74,10 +77,10 @@ def _columns(row: Row) -> list[Column]:
     words, last = list(row.words), ""
     while words:
         pair = fold(join(words[:2]).text) if len(words) > 1 and are_close(words[0], words[1]) else ""
-        taken = 2 if pair in _ROLES and all(fold(word.text) for word in words[:2]) else 1
+        taken = 2 if pair in ROLES and all(fold(word.text) for word in words[:2]) else 1
         place, words = join(words[:taken]), words[taken:]
         name = fold(place.text)
-        role = _ROLES.get(name) or next((_ROLES[part] for part in name.split() if part in _ROLES), None)
+        role = ROLES.get(name) or next((ROLES[part] for part in name.split() if part in ROLES), None)
         qualifies = role is None or name in _QUALIFIERS or (name in TAX and last in WITH | WITHOUT)
         if found and qualifies and are_close(found[-1].place, place, 0.6):
             found[-1] = Column(found[-1].role, found[-1].place.joined(place, " "))

@@ -49,7 +49,9 @@ def describe(rows: Sequence[Row], table: Table, counts: Mapping[Entry, Token | N
     are_short = all(_letters(text) <= 4 and " " not in text for text, _, _ in own.values())
     bare = [entry for entry in entries if are_short or _letters(own[entry][0]) < 2]
     names = {
-        step: sum(not _NOTE.search(_parts(entry, row, None)[0]) for entry in bare for row in beside(entry, step)[:1])
+        step: sum(
+            2 - bool(_NOTE.search(_parts(entry, row, None)[0])) for entry in bare for row in beside(entry, step)[:1]
+        )
         for step in (1, -1)
     }
     is_below = names[1] > names[-1] or (names[1] == names[-1] and not _reads_upwards(bare, table, rows, place))
@@ -109,7 +111,7 @@ def _parts(entry: Entry, row: Row, count: Token | None) -> tuple[str, str, str]:
         )
         if is_figure or (phrases[-1] and not are_close(phrases[-1][-1].word, token.word)):
             phrases.append([])
-        if not is_figure and token.word.left < entry.amount.word.right:
+        if not is_figure and (row is not entry.row or token.word.left < entry.amount.word.right):
             phrases[-1].append(token)
     words: list[str] = []
     codes, packs = [], []

@@ -152,7 +152,7 @@ def _unit(entry: Entry, count: Token | None) -> str:
         return ""
     if unit := count.unit or (working.priced.per if working else ""):
         return unit
-    roles = entry.headings.roles(count.word)
+    roles = entry.headings.of(count)
     if Role.WEIGHT in roles or (count not in entry.row.tokens and count.places):
         # The unit of a weight is named in its heading or elsewhere on the line, if anywhere.
         named = fold(" ".join(row.box.text for row in (*entry.headings.rows, *entry.borrowed, entry.row)))
@@ -171,7 +171,7 @@ def _packs(entry: Entry) -> Decimal | None:
     if working.units:
         return (counts or [working.counted])[0].value
     if working.counted in counts or (
-        Role.QUANTITY in entry.headings.roles(working.counted.word) and not entry.under(Role.CASES)
+        Role.QUANTITY in entry.headings.of(working.counted) and not entry.under(Role.CASES)
     ):
         return None
     return counts[0].value if counts else None

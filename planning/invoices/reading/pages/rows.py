@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from planning.invoices.reading.pages import tokens
 from planning.invoices.reading.pages.tokens import TIMES, Token
-from planning.invoices.reading.pages.vocabulary import CURRENCIES, MEASURES, UNITS
+from planning.invoices.reading.pages.vocabulary import CURRENCIES, MEASURES, ROLES, UNITS, fold
 from planning.invoices.reading.words import Word
 
 CLOSE = 0.9
@@ -84,6 +84,9 @@ def of_pages(pages: Sequence[Sequence[Word]]) -> list[Row]:
         for row in rows:
             for token in row.figures[-2:]:
                 token.has_currency |= not token.in_text and token is not row.tokens[0]
+    for row in rows:
+        # A spreadsheet prints 7.50 as 7.5.
+        row.tokens[-1].has_currency |= row.tokens[-1].places == 1 and not row.tokens[-1].in_text
     return rows
 
 
@@ -119,6 +122,8 @@ def _tokens(words: list[Word], mark: str) -> list[Token]:
 
 def _mark_neighbours(found: list[Token]) -> None:
     for before, token in pairwise(found):
+        if before.text[-1] in ":=" and are_close(before.word, token.word):
+            token.named = ROLES.get(fold(before.text))
         if before.value is None and before.text[-1].isalnum() and are_close(before.word, token.word, 0.6):
             token.in_text = sum(letter.isalpha() for letter in before.text) > 2
     for left, sign, right in zip([None, *found], found, [*found[1:], None], strict=False):

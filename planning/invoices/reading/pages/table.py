@@ -48,8 +48,8 @@ class Entry:
     def under(self, *roles: Role) -> list[Token]:
         return [
             token
-            for token in self.row.figures
-            if token is not self.amount and not token.in_text and self.headings.roles(token.word) & set(roles)
+            for token in (*self.row.figures, *(each for row in self.borrowed for each in row.figures if each.named))
+            if token is not self.amount and not token.in_text and self.headings.of(token) & set(roles)
         ]
 
 
@@ -77,7 +77,7 @@ class _Context:
             for line in (self.prior.lines if row.money else ())
             if line.code.lower() in text.split() or fuzz.partial_ratio(utils.default_process(line.name), text) > 85
         ]
-        return Evidence(cache(lambda token: headings.roles(token.word)), self.rates, expected)
+        return Evidence(cache(headings.of), self.rates, expected)
 
 
 def find(rows: Sequence[Row], prior: Prior) -> Table:
@@ -106,23 +106,23 @@ def _read_page(body: list[Row], headings: Headings, context: _Context, table: Ta
     proved = [each for row in plain if (each := _best(row, context.evidence(row, headings)))]
     headings = _with_learned(headings, proved)
     place = _amounts_place(plain, headings, proved)
-    entries = []
-    for row in body:
-        evidence = context.evidence(row, headings)
-        entry = _entry(row, place, headings, evidence) if place and row not in summaries else None
-        if entry:
-            entries.append(entry)
-        if row in summaries or (entry and entry.label not in _IN_TABLE):
-            table.ends.append(row)
+    entries = [
+        entry for row in plain if place and (entry := _entry(row, place, headings, context.evidence(row, headings)))
+    ]
 
-    taken = {entry.row for entry in entries if not entry.is_unlikely} | set(table.ends)
+    taken = summaries | {entry.row for entry in entries if entry.label or not entry.is_unlikely}
     for loosely in (False, True):
         for entry in entries:
             is_settled = entry.working and (loosely or entry.working.is_exact)
-            if not is_settled and not entry.is_unlikely and entry.label is None:
+            may_be_goods = entry.label not in _IN_TABLE and not loosely
+            if not is_settled and ((entry.label is None and not entry.is_unlikely) or may_be_goods):
                 near = list(_neighbours(body, entry.row, taken))
                 _borrow(entry, near, context.evidence(entry.row, headings), loosely)
                 taken.update(entry.borrowed)
+                if entry.is_proved:
+                    entry.label, entry.is_unlikely = None, False
+    labelled = {entry.row for entry in entries if entry.label not in _IN_TABLE}
+    table.ends.extend(row for row in body if row in summaries or row in labelled)
     lent = {row for entry in entries for row in entry.borrowed}
     table.entries.extend(entry for entry in entries if entry.row not in lent)
 
@@ -135,7 +135,7 @@ def _is_summary(row: Row, evidence: Evidence) -> bool:
         if not is_coded_tax and (not labels.is_only_label(text) or labels.label_of(text) in _IN_TABLE):
             return False
         working = _best(row, evidence)
-        return working is None or (working.quantity == 1 and not is_coded_tax)
+        return working is None or (working.quantity == 1 and not is_coded_tax and labels.is_only_label(row.box.text))
     found = {labels.label_of(cell.text) for cell in row.cells if labels.is_only_label(cell.text)}
     return (
         not row.figures
@@ -212,7 +212,8 @@ def _entry(row: Row, place: Word, headings: Headings, evidence: Evidence) -> Ent
     has_figures = working or (entry.under(Role.PRICE) and entry.under(Role.QUANTITY, Role.CASES))
     if has_figures and label not in _IN_TABLE:
         entry.label = None
-    entry.is_unlikely = not working and (entry.label not in _IN_TABLE or not amount.is_money)
+    is_price = amount.beside_times > 0
+    entry.is_unlikely = not working and (entry.label not in _IN_TABLE or not amount.is_money or is_price)
     return entry
 
 

@@ -27,6 +27,12 @@ def readings(figures: Sequence[Labelled]) -> list[tuple[Tax, ...]]:
     named = [proved_in(each.row) or Tax(rate=_rate_in(each.row), amount=each.value) for each in last_in_row]
     rated = {tax.rate: tax for tax in named if tax.rate is not None} | proved
     single = [Tax(rate=None, amount=each.value) for each in figures if each.label is Label.TAX]
+    # "Total includes 6% GST" may be followed by the total or by the tax.
+    single += [
+        Tax(rate=rate, amount=each.value)
+        for each in figures
+        if each.label is Label.TOTAL and (rate := _rate_in(each.row))
+    ]
     single += [tax for row in _rows(figures) for tax in _between_net_and_gross(row)]
     found = [tuple(rated.values()), tuple(proved.values()), tuple(named), *((tax,) for tax in (*named, *single))]
     return [tuple(sorted(taxes, key=lambda tax: tax.rate or 0)) for taxes in found if taxes]

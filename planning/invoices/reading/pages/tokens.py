@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from planning.invoices.reading.pages.vocabulary import CURRENCIES, UNITS
+from planning.invoices.reading.pages.vocabulary import CURRENCIES, UNITS, Role
 from planning.invoices.reading.words import Word
 
 TIMES = frozenset("xX×*@à")
@@ -50,6 +50,8 @@ class Token:
     """Its decimal point was not seen."""
     in_text: bool = False
     """It follows a word closely, as the 2021 of "Rioja 2021" does."""
+    named: Role | None = None
+    """By the word before it, as in "Qty: 3"."""
     beside_times: int = 0
     """-1 before a sign of multiplication, and 1 after one."""
     parts: list["Token"] = field(default_factory=list)

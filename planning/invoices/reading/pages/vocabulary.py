@@ -136,7 +136,7 @@ HEADINGS = {
     Role.PACK: _set(
         "pack size pack_size per_case inhalt inh vke gebinde pcb conditionnement inhoud formato uds_caja pz_x"
     ),
-    Role.WEIGHT: _set("weight wt net_weight kg kgs lbs gewicht poids poids_net peso peso_netto kilos waga vikt"),
+    Role.WEIGHT: _set("weight wt t_wt net_weight kg kgs lbs gewicht poids poids_net peso peso_netto kilos waga vikt"),
     Role.UNIT: _set("unit uom um u_m einheit me unite eenheid unidad unita jm j_m enhet"),
     Role.PRICE: _set("""
         price unit_price net_price case_price unit_cost cost rate each u_p u_price s_price rsp preis einzelpreis
@@ -151,6 +151,7 @@ HEADINGS = {
         importe importo totale valor wartosc belopp belob belop summa
     """),
 }
+ROLES = {phrase: role for role, phrases in HEADINGS.items() for phrase in phrases}
 
 UNITS = {
     spelling: unit

@@ -371,6 +371,62 @@ Hake             2    10.00      20.00
         "5 = 100.00, 2 = 20.00",
         "116.00",
     ),
+    "totals first, and figures named in paragraphs": (
+        """
+Items            44.00
+Freight           6.00
+GST               5.00
+Invoice total    55.00
+
+Total Greek yoghurt                        24.00
+Price: 4.00   Qty: 6
+Lamb                                       20.00
+Cartons: 1   Weight: 2.50 kg   Price: 8.00
+""",
+        "6 = 24.00, 2.5 = 20.00",
+        "55.00",
+    ),
+    "a total that names the tax in it": (
+        """
+QTY ITEM                 TOTAL
+  2 Family pie           25.40
+  1 Tart                  1.00
+Total (incl GST)         26.40
+TOTAL INCLUDES 6% GST     1.49
+""",
+        "2 = 25.40, 1 = 1.00",
+        "26.40",
+    ),
+    "a price beside the description": (
+        """
+1x 00408               5.90
+RYE FLOUR
+2x 00757              13.80
+YEAST                 @6.90
+Total                 19.70
+""",
+        "1 = 5.90, 2 = 13.80",
+        "19.70",
+    ),
+    "a tax named on each line": (
+        """
+Description         Unit Price  Qty  Net Amount  Rate  Type   Tax   Total
+Green cardamom pods     200.00    1      200.00    5%  IGST  10.00  210.00
+Total                                   200.00               10.00  210.00
+""",
+        "1 = 200.00",
+        "210.00",
+    ),
+    "a spreadsheet's figures": (
+        """
+Item        Qty   Price   Amount
+Leeks       2.5     3       7.5
+Kale        4       2.25    9
+Total                      16.5
+""",
+        "2.5 = 7.5, 4 = 9",
+        "16.5",
+    ),
     "a size that looks like money": (
         """
 Description          Qty     Amount
