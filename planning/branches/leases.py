@@ -1,4 +1,4 @@
-"""Leases on background work: assessments, imports, backtests, and reading tills and mailboxes.
+"""Leases on background work: assessments, imports, backtests, and reading invoices, tills and mailboxes.
 
 A job is a row with a `lease_until`, on the server's clock. Its worker keeps moving that forward. If the worker dies,
 the lease runs out and another takes the job. Every write checks a fencing token, so a worker that was only slow changes

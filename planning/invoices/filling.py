@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import islice
 
 from babel.numbers import is_currency
 
@@ -27,7 +28,7 @@ def prior_for(draft: Draft) -> Prior:
         ExpectedLine(name=line.ingredient.name, code=line.code, quantity=line.packs, unit_price=line.pack_price)
         for line in lines
     )
-    suppliers = [draft.supplier.name] if draft.supplier else Supplier.objects.values_list("name", flat=True)
+    suppliers = Supplier.objects.values_list("name", flat=True)
     near = draft.branch.local(draft.added_at).date()
     return Prior(lines=tuple(expected), near=near, suppliers=tuple(suppliers), buyer=draft.branch.name)
 
@@ -37,12 +38,16 @@ def fill(draft: Draft, reading: Reading) -> None:
     printed = [*reading.lines, *reading.adjustments]
     total = _fitted(reading.total, LARGEST_MONEY, MOST_PLACES)
     sign = -1 if (sum(line.amount for line in printed) if total is None else total) < 0 else 1
-    lines = [row for line in printed[:MOST_LINES] if (row := _line(draft, line, sign))]
+    rows = (_line(draft, line, sign, is_on_the_whole=n >= len(reading.lines)) for n, line in enumerate(printed))
+    lines = list(islice(filter(None, rows), MOST_LINES))
     doubts = list(reading.doubts)
     if len(lines) < len(printed):
         doubts.append(f"Only {len(lines)} of its {len(printed)} lines could be kept.")
     draft.supplier_name = one_line(reading.supplier, 150)
-    draft.supplier = draft.supplier or supplier_named(draft.supplier_name)
+    named = supplier_named(draft.supplier_name)
+    if named and draft.supplier not in (None, named):
+        doubts.insert(0, f"It seems to be from {named}, not {draft.supplier}. If so, edit its supplier.")
+    draft.supplier = draft.supplier or named
     draft.is_credit, draft.number = reading.is_credit or sign < 0, one_line(reading.number or "", 60)
     draft.invoice_key, draft.date, draft.due = number_key(draft.number), reading.date, reading.due
     is_foreign = is_currency(reading.currency) and reading.currency != draft.branch.currency
@@ -59,7 +64,7 @@ def fill(draft: Draft, reading: Reading) -> None:
     DraftLine.objects.bulk_create(lines)
 
 
-def _line(draft: Draft, line: Line, sign: int) -> DraftLine | None:
+def _line(draft: Draft, line: Line, sign: int, *, is_on_the_whole: bool) -> DraftLine | None:
     if (amount := _fitted(line.amount * sign, LARGEST_MONEY, MOST_PLACES)) is None:
         return None
     quantity, packs, price = (
@@ -71,6 +76,7 @@ def _line(draft: Draft, line: Line, sign: int) -> DraftLine | None:
     return DraftLine(
         draft=draft,
         kind=Kind(line.kind),
+        is_on_the_whole=is_on_the_whole,
         code=one_line(line.code, 60),
         description=one_line(line.description, 300) or "No description",
         quantity=quantity and quantity * direction,

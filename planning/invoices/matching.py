@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -114,6 +115,7 @@ def _has_code(line: Line, code: str) -> bool:
     return in_words or wanted == _code(line.code)
 
 
+@lru_cache(maxsize=4096)
 def _code(text: str) -> str:
     return plain_text(text).translate(LOOKALIKES).lstrip("0")
 
@@ -155,6 +157,7 @@ def _share_found(words: list[str], among: list[str]) -> float:
     return sum(found) / len(words)
 
 
+@lru_cache(maxsize=65536)
 def _likeness(one: str, other: str) -> float:
     short, long = sorted((one, other), key=len)
     if long in (short, f"{short}s", f"{short}es"):

@@ -11,7 +11,7 @@ from django.db import models
 
 from planning.branches.append_only import AppendOnly
 from planning.branches.currency import MOST_PLACES
-from planning.branches.fields import LARGEST, LARGEST_MONEY, MoneyField, percent_field, quantity_field
+from planning.branches.fields import LARGEST, LARGEST_MONEY, MoneyField, money_field, percent_field, quantity_field
 from planning.branches.models import Branch, User
 from planning.branches.reversals import Reversal
 from planning.catalogue.models import Ingredient, Offer, Supplier
@@ -115,9 +115,7 @@ class Draft(models.Model):
     date = models.DateField(null=True, blank=True)
     due = models.DateField(null=True, blank=True)
     currency = models.CharField(max_length=3, blank=True, help_text="Empty is the branch's.")
-    exchange_rate = models.DecimalField(
-        max_digits=15, decimal_places=8, null=True, blank=True, help_text="One of its currency, in the branch's."
-    )
+    home_total = money_field(null=True, blank=True, help_text="What a total in another currency cost in the branch's.")
     lines_include_tax = models.BooleanField(default=False)
     taxes_json = models.JSONField(default=list, blank=True, help_text="A list of the reader's `Tax`.")
     total = _printed_amount()
@@ -177,6 +175,7 @@ class DraftLine(Meaning):
 
     draft = models.ForeignKey(Draft, models.CASCADE, related_name="lines")
     is_chosen = models.BooleanField(default=False, help_text="A person has said what it is.")
+    is_on_the_whole = models.BooleanField(default=False, help_text="Otherwise a discount is on the line above it.")
     quantity = quantity_field(null=True, blank=True, least=Decimal(-LARGEST))
     unit = models.CharField(max_length=30, blank=True)
     pack = models.CharField(max_length=60, blank=True)

@@ -5,10 +5,10 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from planning.branches.models import Branch
-from planning.invoices.models import Draft, Invoice, InvoiceQuerySet, State
+from planning.invoices.models import Draft, Invoice, InvoiceLine, InvoiceQuerySet, State
 from planning.ledger.corrections import latest_version
 from planning.orders.models import Receipt, ReceiptLine
 
@@ -62,13 +62,43 @@ def current_line(line: ReceiptLine) -> ReceiptLine:
     return line if receipt == line.receipt else receipt.lines.all()[line.receipt.lines.filter(pk__lt=line.pk).count()]
 
 
+def versions_of(receipt: Receipt) -> list[Receipt]:
+    """Itself, and each delivery that it replaced."""
+    versions = [receipt]
+    while earlier := versions[-1].fact.corrects:
+        versions.append(earlier.receipt)
+    return versions
+
+
+def invoices_for(receipt: Receipt) -> InvoiceQuerySet:
+    """The invoices in force that bill a delivery. Credit notes are not among them."""
+    lines = InvoiceLine.objects.filter(receipt__in=versions_of(receipt), settlement=None)
+    return Invoice.objects.in_force().filter(pk__in=lines.values("invoice"), is_credit=False)
+
+
+def drafts_for(receipt: Receipt) -> QuerySet[Draft]:
+    """The invoices that are booked for a delivery, and those that a person has said are for it."""
+    said = Q(state__in=WAITING, receipts__in=versions_of(receipt))
+    drafts = receipt.branch.invoice_drafts.defer("reading_json")
+    return drafts.filter(Q(pk__in=invoices_for(receipt).values("draft")) | Q(pk__in=drafts.filter(said).values("pk")))
+
+
+def why_held(receipt: Receipt) -> str:
+    if not (invoice := invoices_for(receipt).first()):
+        return ""
+    return f"{invoice} is booked for this delivery. Take that back first, and book it again afterwards."
+
+
 def billed_lines(branch: Branch, receipts: QuerySet[Receipt] | None = None) -> set[int]:
     """The ids of the delivery lines in force that a booked invoice bills, among `receipts` if they are given."""
     lines = ReceiptLine.objects.filter(
-        receipt__branch=branch, invoice_lines__invoice__is_credit=False, invoice_lines__invoice__reversal=None
+        receipt__branch=branch,
+        invoice_lines__invoice__is_credit=False,
+        invoice_lines__invoice__reversal=None,
+        invoice_lines__settlement=None,
     )
     standing = lines.in_force() if receipts is None else lines.in_force().filter(receipt__in=receipts)
     replaced = lines.exclude(receipt__fact__retraction=None).select_related("receipt__fact")
     if receipts is not None:
-        replaced = replaced.filter(receipt__fact__happened_at__in=receipts.values("fact__happened_at"))
+        replaced = replaced.filter(receipt__fact__day__in=receipts.values("fact__day"))
     return {*standing.values_list("pk", flat=True), *(current_line(line).pk for line in replaced)}

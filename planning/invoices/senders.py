@@ -9,14 +9,14 @@ COMPANY_WORDS = "the and co company ltd limited llc llp inc corp plc pte pty sdn
 
 
 def supplier_named(printed: str) -> Supplier | None:
-    """The one that an invoice in that name was last booked to, or else the only one whose name it begins with."""
+    """The only one whose name it is or begins with, or else the only one that invoices in that name were booked to."""
     if not (words := _words(printed)):
         return None
-    if booked := Draft.objects.filter(state=State.BOOKED, supplier_name=printed).select_related("supplier").last():
-        return booked.supplier
     names = {supplier: own for supplier in Supplier.objects.all() if (own := _words(supplier.name))}
+    booked = Draft.objects.filter(state=State.BOOKED, supplier_name=printed).values("supplier")
     found = [supplier for supplier, own in names.items() if own == words]
     found = found or [supplier for supplier, own in names.items() if words[: len(own)] == own]
+    found = found or list(Supplier.objects.filter(pk__in=booked))
     return found[0] if len(found) == 1 else None
 
 

@@ -22,15 +22,15 @@ logger = logging.getLogger(__name__)
 
 
 def unattended() -> QuerySet[Draft]:
-    return unleased(_unread())
+    return unleased(unread())
 
 
-def _unread() -> QuerySet[Draft]:
+def unread() -> QuerySet[Draft]:
     return Draft.objects.filter(state=State.READING)
 
 
 def work(draft_id: int) -> None:
-    if not (draft := claim(_unread(), draft_id, LEASE)):
+    if not (draft := claim(unread(), draft_id, LEASE)):
         return
     lease = Lease.on(draft, LEASE, attempt=draft.attempt, edition=draft.edition, state=State.READING)
     cause = GAVE_UP

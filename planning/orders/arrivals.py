@@ -37,6 +37,10 @@ class Arrival:
     """What the accepted packs really hold. They are then paid for by weight."""
     total: Decimal | None = None
     """What the accepted packs cost, where the invoice says so. The pack's price is rounded, and may miss it."""
+    billed: Decimal | None = None
+    """What the invoice asks for the line, where that is known. It outranks `billed_packs`."""
+    overcharged: Decimal = ZERO
+    """The part of `billed` that is above the agreed price, and is claimed back."""
     use_by: date | None = None
     rest: ToCome | None = None
     """What is still to come of the line, in the packs that were ordered. None is nothing."""

@@ -40,8 +40,9 @@ def bill_of(receipt: Receipt) -> Bill:
     credits = [credit for line in lines for credit in line.credits.all() if credit.is_in_force]
     written_off = _sum(part.amount for credit in credits for part in credit.settlements_in_force if part.written_off)
     returned = _sum(credit.amount for credit in credits if credit.returned_id)
+    disputed = _sum(credit.amount for credit in credits if credit.is_for_a_charge)
     return Bill(
-        billed=receipt.fees + _sum(line.billed for line in lines),
+        billed=receipt.fees + disputed + _sum(line.billed for line in lines),
         claimed=_sum(credit.amount for credit in credits) - written_off,
         written_off=written_off,
         to_pay=receipt.payable - returned + written_off,

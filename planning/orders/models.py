@@ -291,6 +291,7 @@ class ReceiptLine(Packs, AppendOnly):
     use_by = models.DateField(null=True, blank=True)
     payable = money_field(help_text="For what was accepted.")
     billed = money_field()
+    overcharged = money_field(default=Decimal(0), help_text="Of what was billed, the part above the agreed price.")
     # What it did to its order's line, so that taking it back can undo that. Deliveries from 0.1.0 have neither.
     packs_ticked_off = quantity_field(null=True, blank=True, least=Decimal(-LARGEST), editable=False)
     was_due = models.DateField(null=True, blank=True, editable=False)
@@ -310,12 +311,18 @@ class CreditQuerySet(models.QuerySet["Credit"]):
     def in_force(self) -> "CreditQuerySet":
         return self.filter(returned__retraction=None, cancellation=None)
 
+    def for_overbilling(self) -> "CreditQuerySet":
+        """Those in force that follow from what their lines were billed."""
+        return self.in_force().filter(returned=None, is_for_a_charge=False)
+
 
 class Credit(AppendOnly):
     """Money that a supplier owes back."""
 
     line = models.ForeignKey(ReceiptLine, models.PROTECT, related_name="credits")
     returned = models.OneToOneField(Fact, models.PROTECT, null=True, blank=True, related_name="credit")
+    # A fee, say, which was billed beside the goods and is not among the delivery's. `line` only names the delivery.
+    is_for_a_charge = models.BooleanField(default=False)
     amount = money_field()
     reason = models.TextField()
     at = models.DateTimeField()

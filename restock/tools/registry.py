@@ -8,7 +8,7 @@ from planning.branches.errors import RefusedError
 from planning.proposals.payloads import Payload
 from restock.tools.contract import Caller, Effect, Run, Tool
 from restock.tools.proposing import proposing_tool, wait_for_decision
-from restock.tools.reading import business, buying, house, menu, records, stock
+from restock.tools.reading import business, buying, house, invoices, menu, records, stock
 from restock.tools.replies import tidied
 from restock.tools.sections import show_section
 
@@ -27,6 +27,7 @@ _READING: tuple[Run, ...] = (
     buying.list_suppliers,
     buying.list_offers,
     buying.get_plan,
+    invoices.list_invoices,
     records.list_proposals,
     records.list_audit_log,
 )

@@ -14,6 +14,8 @@ from starlette.types import Message, Receive
 from planning.imports.reading.limits import MEGABYTE, MOST_BYTES, TOO_LARGE
 from restock.web.errors import PlainError
 
+TOO_MANY_INVOICES = f"Nothing was saved. Send up to {MOST_BYTES // MEGABYTE} MB of invoices at a time."
+
 
 class TooLargeError(Exception):
     def __init__(self, advice: str) -> None:
@@ -40,10 +42,11 @@ async def within_limit(request: HTTPConnection, receive: Receive) -> Receive:
 
 async def _limit_of(request: HTTPConnection) -> tuple[int, str]:
     usual = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-    if request.scope["method"] != "POST" or request.scope["path"] != reverse("imports"):
+    uploads = {reverse("imports"): TOO_LARGE, reverse("invoice-add"): TOO_MANY_INVOICES}
+    if request.scope["method"] != "POST" or request.scope["path"] not in uploads:
         return usual, f"Nothing was saved. This address takes up to {usual / MEGABYTE:.1f} MB at a time."
     if await sync_to_async(_is_signed_in)(request.cookies.get(settings.SESSION_COOKIE_NAME)):
-        return MOST_BYTES + usual, TOO_LARGE  # the form's other fields come with the file
+        return MOST_BYTES + usual, uploads[request.scope["path"]]  # the form's other fields come with the file
     return usual, "Nothing was saved. Sign in, then send the file again."
 
 

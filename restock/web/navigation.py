@@ -7,6 +7,8 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from planning.branches.access import Right
+from planning.branches.models import Branch
+from planning.invoices.selectors import waiting_drafts
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ TABS = [
 MORE = {
     "Kitchen": [
         Entry("Menu", "menu", "dish", "Recipes, costs and what you buy"),
+        Entry("Invoices", "invoices", "file", "Check them against what came"),
         Entry("Forecast", "forecast", "chart", "What will sell, and bookings"),
         Entry("Proposals", "proposals", "bell", "Changes that wait for a decision"),
     ],
@@ -53,6 +56,11 @@ MORE = {
 class Navigation:
     path: str
     rights: set[Right]
+    branch: Branch | None = None
+
+    @cached_property
+    def invoices_waiting(self) -> int:
+        return waiting_drafts(self.branch).count() if self.branch else 0
 
     @cached_property
     def tabs(self) -> list[Entry]:
@@ -85,5 +93,5 @@ def shell(request: HttpRequest) -> dict[str, object]:
         "branch": branch,
         "currency": branch and branch.currency,
         "can": {right.name.lower(): right in rights for right in Right},
-        "menu": Navigation(request.path, rights),
+        "menu": Navigation(request.path, rights, branch),
     }

@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("restock.web.instructions.pages")),
     path("", include("restock.web.reviews.pages")),
     path("", include("restock.web.orders.urls")),
+    path("", include("restock.web.invoices.urls")),
     path("", include("restock.web.stock.urls")),
     path("", include("restock.web.forecast.urls")),
     path("", include("restock.web.reports.pages")),

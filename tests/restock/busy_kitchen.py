@@ -32,7 +32,8 @@ from planning.imports.services.live import record_live_tickets
 from planning.imports.services.tickets import post_ticket_lines
 from planning.imports.services.uploads import confirm_import, upload_file
 from planning.imports.till.live_tickets import LiveTicket, SoldLine
-from planning.invoices.models import InvoiceReversal, Wording
+from planning.invoices.models import Wording
+from planning.invoices.services.taking_back import take_back_invoice
 from planning.ledger.journal import Item
 from planning.ledger.services.occasions import record_booking
 from planning.ledger.services.stock import record_count, record_waste
@@ -62,7 +63,7 @@ from restock.invitations import invite
 from restock.tools import registry
 from restock.tools.contract import Caller
 from restock.web.console.examples import examples_at
-from tests.invoicing import draft_of
+from tests.invoicing import book, charge, draft_of, invoice_of, line
 from tests.kitchen import MON, PASSWORD, SAT, SUN, TUE, WED, Kitchen, dec, key
 
 # Unescaped, it makes an attribute or an element of this name.
@@ -190,21 +191,17 @@ class BusyKitchen(Kitchen):
         )
 
     def _bill(self):
-        words = {"code": private("C"), "description": private("Leek"), "one_is": private("1 kg")}
-        self.draft, booked = (
-            draft_of(
-                self, supplier_name=private("Grocer"), number=private(number), note=private("Mail"), name=private("f")
-            )
-            for number in ("A", "B")
-        )
-        self.draft_line = self.draft.lines.create(**words, pack=private("6"), quantity=1, amount=3)
-        self.wording = Wording.objects.create(supplier=self.grocer, key="leek", **{name: typed(name) for name in words})
-        terms = {"supplier": self.grocer, "date": MON, "actor": self.manager, "booked_at": self.branch.now()}
-        invoice = booked.invoices.create(branch=self.branch, number=booked.number, net=3, tax=0, **terms)
-        invoice.lines.create(kind="other", description=private("Linen"), net=3, tax=0)
-        InvoiceReversal.objects.create(
-            invoice=invoice, reason=private("Slip"), actor=self.manager, at=self.branch.now()
-        )
+        printed = line(private("Leek"), 1, 4, code=private("C"), pack=private("6"), doubts=(private("Faint"),))
+        found = {"number": private("A"), "doubts": (private("Torn"),)}
+        self.draft = invoice_of(self, self.grocer, printed, line(private("Kale"), 1, 2), order=self.order, **found)
+        self.draft_line, self.draft_file = self.draft.lines.first(), self.draft.files.get()
+        self.draft.lines.update(one_is=private("1 kg"))
+        draft_of(self, supplier_name=private("Grocer"), note=private("Mail"), name=private("Photo"))
+        words = {name: typed(name) for name in ("code", "description", "one_is")}
+        Wording.objects.create(supplier=self.grocer, key="leek", ingredient=self.veg, **words)
+        self.booked = invoice_of(self, self.grocer, charge(private("Carriage"), 3), number=private("B"))
+        take_back_invoice(actor=self.manager, invoice=book(self, self.booked), reason=private("Slip"))
+        book(self, self.booked)
 
     def _staff_the_house(self):
         cook = StaffMember(branch=self.branch, name=private("Ana"), job=private("Cook"), hourly_cost=dec(15))
@@ -245,8 +242,8 @@ class BusyKitchen(Kitchen):
         ticket = LiveTicket(name, at, at, (SoldLine(name, name, dec(1)),), number=name)
         record_live_tickets(**self.as_manager, source=name, tickets=[ticket])
         self.past_location = PastLocation.objects.create(branch=self.branch, source=name, label=private("Stall"))
-        line = SaleLine(when=at - timedelta(days=1), item=name, quantity=dec(1), ticket=name)
-        post_ticket_lines(**self.as_manager, lines=[line], key=key())
+        linesold = SaleLine(when=at - timedelta(days=1), item=name, quantity=dec(1), ticket=name)
+        post_ticket_lines(**self.as_manager, lines=[sold], key=key())
 
     def _connect_a_mailbox(self):
         """Its password cannot be decrypted, so no worker that meets this kitchen can call a server."""

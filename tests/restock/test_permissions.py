@@ -32,21 +32,23 @@ RULES = {
         stock stock-item stocktake count-print transfers forecast forecast-accuracy forecast-dish backtest-progress
         reports report report-csv import-template menu dish preps modifiers modifier items item-pack recipe-line
         items-csv proposals proposal proposal-tray standing-approvals
+        invoices invoice-file invoice-page tool:list_invoices
         admin:index admin:app_list admin:search admin:autocomplete admin:jsi18n admin:logout admin:unnamed
         admin:password_change admin:password_change_done
         tool:get_business_snapshot tool:list_branches tool:list_menu tool:list_stock tool:list_customer_orders
         tool:get_dish_performance tool:list_shifts tool:list_staff tool:list_suppliers tool:list_offers tool:get_plan
         tool:list_proposals tool:list_audit_log tool:show_section""",
     "read/record": "instruction transfer",
-    "read/manage": "review credit backtest item",
+    "read/manage": "review credit backtest item invoice invoice-wordings",
     "record": """today-count today-waste today-sales today-closed today-estimate plan-now ask day-total
         today-waiting spot-counts
+        invoice-add invoice-type invoice-answer invoice-receive invoice-place invoice-edit invoice-line invoice-line-add
         order-receive delivery-receive delivery-return count count-sync count-finish
         waste waste-item waste-past-date sold-out sold-out-dish batches batch stock-undo transfer-send
         admin:ledger_count_add admin:ledger_sales_add admin:ledger_waste_add admin:ledger_correction_add
         admin:ledger_closed_add admin:ledger_fact_retract""",
     "manage": """plan-approve plan-reject plan-line-packs plan-edit-undo plan-pin plan-unpin plan-outage-lift
-        plan-instead real-use-switch real-use-adopt
+        invoice-book plan-instead real-use-switch real-use-adopt
         order-new order-take-back order-reopen held-approve held-drop
         delivery-correct return-correct settlement-correct transfer-correct arrival-correct
         admin:house_refund_take_back

@@ -20,6 +20,9 @@ from planning.imports.services.live import record_live_tickets
 from planning.imports.services.tickets import post_ticket_lines
 from planning.imports.services.undoing import undo_import
 from planning.imports.till.live_tickets import LiveTicket, SoldLine
+from planning.invoices.services.booking import receive_from_invoice
+from planning.invoices.services.drafts import discard_draft
+from planning.invoices.services.taking_back import take_back_invoice
 from planning.ledger.journal import Item
 from planning.ledger.models import FactKind, Measure, Transfer
 from planning.ledger.services import occasions, sales
@@ -49,6 +52,8 @@ from planning.plans.services.real_use import record_spot_counts
 from planning.reports.table import Period
 from restock.web.reports.pages import TOPICS
 from tests.importing import load
+from tests.invoicing import book, charge, compared, invoice_of, say
+from tests.invoicing import line as billed
 from tests.kitchen import FRI, MON, SAT, SUN, THU, TUE, WED, Kitchen, dec, key
 from tests.restock.busy_kitchen import undone
 
@@ -57,6 +62,7 @@ pytestmark = pytest.mark.django_db
 WAYS_BACK = """retract take_back_delivery take_back_return take_back_settlement take_back_transfer take_back_arrival
     take_back_refund take_back_order reopen_order drop_held_purchase stop_standing_order undo_import discard_upload
     undo_edit unpin_supplier remove_closure remove_kitchen_unit revoke_role revoke_standing_approval
+    take_back_invoice discard_draft restore_draft forget_wording
     retire_token withdraw disconnect_till take_back_till_sales disconnect_mailbox"""
 # Each sets a value, and the way back is to set the earlier one.
 SETTINGS = """open_branch edit_branch add_person bring_in grant_role set_role save_ingredient save_kitchen_unit
@@ -68,7 +74,9 @@ SETTINGS = """open_branch edit_branch add_person bring_in grant_role set_role sa
 NO_FIGURES = """start_backtest upload_file answer_questions preview_merge preview_unit_change
     request_plan edit_line take_alternative order_by_hand pin_supplier approve_version reject_version resolve_review
     take_instruction confirm_order keep_waiting propose grant_standing_approval close add_till_key retry_till
-    add_document"""
+    add_document add_pages read_again start_typing edit_draft save_line remove_line say_what_it_is say_what_one_holds
+    set_tax_rates place_draft count_at_the_door answer_difference choose_claims deny_repeat
+   """
 # These only carry out, or are called by, a service that has a story.
 THROUGH_OTHERS = """confirm_import confirm_instruction decide record_counts record_estimates append_estimate
     set_sales_rates set_sale_times add_sale_times recost_transfers save_return begin_attempt settle_attempt
@@ -208,6 +216,19 @@ def corrected_delivery_with_a_claim_and_a_new_price(k):
     update_offer(actor=k.manager, line=receipt.lines.get())
     yield
     take_back_delivery(actor=k.manager, receipt=receipt)
+
+
+@story("receive_from_invoice book_invoice", FactKind.RECEIPT, FactKind.RETRACTION)
+def invoice_with_a_new_price_and_a_fee_claimed(k):
+    draft = invoice_of(k, k.grocer, billed("Vegetables", 10, "2.50"), charge("Fuel", 3), order=k.order)
+    receive_from_invoice(actor=k.staff, draft=draft, seen=compared(draft).stamp)
+    say(k.manager, draft, "Vegetables: price up", "accept")
+    say(k.manager, draft, "Fuel", "claim")
+    invoice = book(k, draft)
+    yield
+    take_back_invoice(actor=k.manager, invoice=invoice)
+    take_back_delivery(actor=k.manager, receipt=k.order.receipts.in_force().get())
+    discard_draft(actor=k.manager, draft=draft)
 
 
 @story("return_goods correct_return", FactKind.RETURN, FactKind.RETRACTION)

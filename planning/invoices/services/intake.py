@@ -7,14 +7,15 @@ from django.db import transaction
 
 from planning.branches.access import Right, require
 from planning.branches.errors import RefusedError
-from planning.branches.idempotency import find_repeat
+from planning.branches.idempotency import find_repeat, has_values
 from planning.branches.models import Branch, User
-from planning.branches.revisions import audit, locked, wake
+from planning.branches.revisions import acting, audit, locked, wake
 from planning.catalogue.models import Supplier
 from planning.invoices import storage
 from planning.invoices.models import Document, Draft, Origin, State
 from planning.invoices.reading import files as formats
 from planning.invoices.reading.result import UnreadableError
+from planning.invoices.services.drafts import require_open
 from planning.orders.models import PurchaseOrder, Receipt
 
 READ_TASK = "slow.invoices.read"
@@ -81,6 +82,49 @@ def add_document(
         names = ", ".join(name for name, _ in stored)
         audit(branch, actor=actor, action="invoice.add", summary=f"Added an invoice: {names}", detail={"id": draft.pk})
         return Added(draft, is_new=not earlier)
+
+
+def add_pages(*, actor: User, draft: Draft, files: Sequence[File]) -> None:
+    """It is read again with them, unless a person has corrected its figures."""
+    require(actor, branch := draft.branch, Right.RECORD)
+    stored = _store(branch, files)
+    with acting(actor, branch, Right.RECORD):
+        draft.refresh_from_db()
+        require_open(draft)
+        held = set(draft.files.values_list("document__digest", flat=True))
+        if not (stored := [(name, document) for name, document in stored if document.digest not in held]):
+            return
+        if len(held) + len(stored) > MOST_FILES:
+            raise RefusedError(f"One invoice can have up to {MOST_FILES} files.")
+        if not draft.is_edited:
+            _queue(draft)
+        _attach(draft, stored)
+        audit(branch, actor=actor, action="invoice.add", summary=f"Added a page to {draft}", detail={"id": draft.pk})
+
+
+def read_again(*, actor: User, draft: Draft) -> None:
+    """What is read replaces its figures, with any corrections of them."""
+    with acting(actor, draft.branch, Right.RECORD):
+        draft.refresh_from_db()
+        require_open(draft)
+        if not draft.files.exists():
+            raise RefusedError("It has no file to read.")
+        _queue(draft)
+        _attach(draft, [])
+
+
+def start_typing(*, actor: User, branch: Branch, key: str) -> Draft:
+    """An empty draft, for an invoice of which there is no file."""
+    with acting(actor, branch, Right.RECORD):
+        if repeated := find_repeat(branch.invoice_drafts.all(), key, has_values(origin=Origin.TYPED)):
+            return repeated
+        new = {"origin": Origin.TYPED, "state": State.OPEN, "added_by": actor, "added_at": branch.now()}
+        return branch.invoice_drafts.create(key=key, **new)
+
+
+def _queue(draft: Draft) -> None:
+    draft.state, draft.attempt, draft.lease_until, draft.edition = State.READING, 0, None, draft.edition + 1
+    draft.save()
 
 
 def one_line(text: str, longest: int) -> str:

@@ -1,4 +1,4 @@
-"""Money that suppliers owe back: goods billed and not kept."""
+"""Money that suppliers owe back: goods billed and not kept, prices above the agreed one, and charges."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -19,7 +19,7 @@ from planning.catalogue.units import after_merges
 from planning.ledger.corrections import in_place_of, require_in_force
 from planning.ledger.journal import Draft, Item, append
 from planning.ledger.models import Fact, FactKind
-from planning.orders.models import ClaimCancellation, Credit, OrderLine, ReceiptLine, Settlement
+from planning.orders.models import ClaimCancellation, Credit, OrderLine, Receipt, ReceiptLine, Settlement
 from planning.orders.selectors import quantity_returned, returnable
 
 CLAIM_IS_GONE = "This claim has been corrected or taken back since. What is still owed is under Credits."
@@ -27,17 +27,41 @@ CLAIM_IS_GONE = "This claim has been corrected or taken back since. What is stil
 
 def billed_ahead(deliveries: Sequence[ReceiptLine]) -> Decimal:
     """What these lines billed beyond the goods accepted, and no credit claims yet."""
-    claimed = sum(credit.amount for credit in Credit.objects.in_force().filter(line__in=deliveries, returned=None))
-    return max(Decimal(0), sum((line.billed - line.payable for line in deliveries), Decimal(0)) - claimed)
+    return max(Decimal(0), sum((line.billed - line.payable for line in deliveries), Decimal(0)) - _claimed(deliveries))
+
+
+def _claimed(deliveries: Sequence[ReceiptLine]) -> Decimal:
+    return sum((credit.amount for credit in Credit.objects.for_overbilling().filter(line__in=deliveries)), Decimal(0))
 
 
 def claim_overbilling(branch: Branch, line: OrderLine | ReceiptLine) -> None:
     """Under the lock: claim what was billed beyond the goods accepted and those still promised."""
     deliveries = _deliveries(line)
     promised = _worth_of_the_rest(line, deliveries) if isinstance(line, OrderLine) else Decimal(0)
-    if (due := billed_ahead(deliveries) - promised) > 0:
-        reason = f"{line.ingredient}: billed, but refused or not delivered"
+    # No later delivery makes up for a price that was too high.
+    overcharged = sum(came.overcharged for came in deliveries)
+    overcharged = overcharged and max(0, overcharged - _claimed(deliveries))
+    if (due := max(billed_ahead(deliveries) - promised, overcharged)) > 0:
+        causes = {"billed, but refused or not delivered": due > overcharged, "above the agreed price": overcharged}
+        reason = f"{line.ingredient}: {', and '.join(cause for cause, holds in causes.items() if holds)}"
         Credit.objects.create(line=deliveries[-1], amount=due, reason=reason, at=branch.now())
+
+
+def claim_charge(branch: Branch, receipt: Receipt, value: Decimal, reason: str) -> Credit:
+    """Under the lock: claim what was billed beside the delivery's goods."""
+    line = receipt.lines.earliest("id")
+    return Credit.objects.create(line=line, is_for_a_charge=True, amount=value, reason=reason, at=branch.now())
+
+
+def charges_claimed(receipt: Receipt) -> QuerySet[Credit]:
+    return Credit.objects.in_force().filter(line__receipt=receipt, is_for_a_charge=True).order_by("id")
+
+
+def cancel_charge(branch: Branch, claim: Credit, *, moving_to: Receipt | None = None) -> None:
+    """Under the lock. `moving_to` is the correction of its delivery, where it is claimed afresh."""
+    ClaimCancellation.objects.create(credit=claim, at=branch.now())
+    successor = claim_charge(branch, moving_to, claim.amount, claim.reason) if moving_to else None
+    carry_settlements(branch, claim.settlements_in_force, successor)
 
 
 def cancel_claims(branch: Branch, line: OrderLine | ReceiptLine) -> list[Settlement]:
@@ -68,6 +92,14 @@ def carry_settlements(branch: Branch, settlements: Sequence[Settlement], credit:
             left -= value
 
 
+def carried_on(settlement: Settlement) -> Settlement:
+    """As it is now, after any corrections of its claim's delivery."""
+    ours = Settlement.objects.filter(credit__line__receipt__branch=settlement.credit.line.receipt.branch_id)
+    while later := ours.filter(key=f"settlement/{settlement.pk}").first():
+        settlement = later
+    return settlement
+
+
 def _deliveries(line: OrderLine | ReceiptLine) -> list[ReceiptLine]:
     """Those in force, in the order in which they came."""
     lines = line.receipt_lines.all() if isinstance(line, OrderLine) else ReceiptLine.objects.filter(pk=line.pk)
@@ -75,7 +107,7 @@ def _deliveries(line: OrderLine | ReceiptLine) -> list[ReceiptLine]:
 
 
 def _claims(line: OrderLine | ReceiptLine) -> QuerySet[Credit]:
-    return Credit.objects.in_force().filter(line__in=_deliveries(line), returned=None).order_by("id")
+    return Credit.objects.for_overbilling().filter(line__in=_deliveries(line)).order_by("id")
 
 
 def _worth_of_the_rest(line: OrderLine, deliveries: Sequence[ReceiptLine]) -> Decimal:

@@ -24,9 +24,10 @@ from planning.ledger.corrections import (
 )
 from planning.ledger.services.transfer_corrections import recost_transfers
 from planning.orders.arrivals import Arrival
+from planning.orders.holds import require_not_held
 from planning.orders.models import Credit, OrderLine, PurchaseOrder, Receipt, ReceiptLine, Settlement, Status
 from planning.orders.services.credit_corrections import move_return
-from planning.orders.services.credits import cancel_claims, claim_afresh
+from planning.orders.services.credits import cancel_charge, cancel_claims, charges_claimed, claim_afresh
 from planning.orders.services.receiving import receipt_draft, save_receipt
 from planning.orders.services.repricing import restore_offer
 from planning.orders.services.status import require_unchanged, set_status, settle_status
@@ -46,6 +47,7 @@ def take_back_delivery(*, actor: User, receipt: Receipt, reason: str = "", seen:
         if is_taken_back(receipt.fact):
             return
         order = _order_as_seen(receipt, seen)
+        require_not_held(receipt)
         if returns := _returns(receipt):
             gone = some_of(credit.line.ingredient for credit in returns)
             raise RefusedError(f"Some of it has gone back to the supplier: {gone}. Take back the return first.")
@@ -75,8 +77,12 @@ def correct_delivery(
     note: str | None = None,
     reason: str = "",
     seen: str | None = None,
+    for_an_invoice: bool = False,
 ) -> Receipt:
-    """`arrivals` are the whole delivery as it really was, against `lines_without` it. Any other None stays as it is."""
+    """`arrivals` are the whole delivery as it really was, against `lines_without` it. Any other None stays as it is.
+
+    Once an invoice is booked for it, only the booking or taking back of an invoice may correct it.
+    """
     lock_every_branch()
     with acting(actor, branch := receipt.branch, Right.MANAGE):
         invoice, fees = receipt.invoice if invoice is None else invoice, receipt.fees if fees is None else fees
@@ -88,6 +94,8 @@ def correct_delivery(
         if repeated := find_repeat(corrections, key, lambda row: draft.is_saved_as(row.fact), column="fact__key"):
             return repeated
         new.order, new.order_was = _order_as_seen(receipt, seen), receipt.order_was
+        if not for_an_invoice:
+            require_not_held(receipt)
         old_lines, returns = list(receipt.lines.select_related("ingredient")), _returns(receipt)
         for old in old_lines:
             if not any(_has_terms_of(old, arrival) for arrival in arrivals):
@@ -102,6 +110,8 @@ def correct_delivery(
             claim_afresh(
                 branch, successors.get(billed.pk, billed) if isinstance(billed, ReceiptLine) else billed, settlements
             )
+        for credit in charges_claimed(receipt):
+            cancel_charge(branch, credit, moving_to=new)
         for credit in returns:
             move_return(branch, credit, successors.get(credit.line_id), actor, reason)
         for old in old_lines:

@@ -63,7 +63,7 @@ def receipt_draft(
 ) -> Draft:
     items = [Item(a.goods.ingredient, a.accepted, a.use_by, a.payable) for a in arrivals if a.accepted]
     # What did not come is left out, since a form that is sent again works it out from what is due by then.
-    came = [replace(arrival, rest=None) for arrival in arrivals if arrival.goods.packs or arrival.billed_packs]
+    came = [replace(a, rest=None) for a in arrivals if a.goods.packs or a.billed_packs or a.billed]
     details = (receipt.supplier, receipt.order, receipt.invoice.strip(), fees, *came)
     return Draft(kind=FactKind.RECEIPT, key=key, at=at, items=items, note=note, details=details)
 
@@ -128,6 +128,7 @@ def _receive_line(receipt: Receipt, arrival: Arrival) -> None:
         use_by=arrival.use_by,
         payable=arrival.payable,
         billed=_billed(arrival),
+        overcharged=arrival.overcharged,
         **arrival.goods.columns(),
     )
     # A copy, so that the caller's line is as it was if a later one is refused.
@@ -144,6 +145,8 @@ def _receive_line(receipt: Receipt, arrival: Arrival) -> None:
 
 
 def _billed(arrival: Arrival) -> Decimal:
+    if arrival.billed is not None:
+        return arrival.billed
     packs = arrival.goods.packs if arrival.billed_packs is None else arrival.billed_packs
     billed = arrival.billed_for(packs)
     if arrival.billed_packs is None and arrival.line:

@@ -30,7 +30,7 @@ def update_offer(*, actor: User, line: ReceiptLine) -> Offer:
         if line not in changed_offers(branch):
             raise ConflictError(f"{offer} has been revised or delivered again since, so it was left as it is.")
         was = {name: getattr(offer, name) for name in TERMS}
-        change = _set_terms(actor, branch, offer, {name: getattr(line, name) for name in TERMS})
+        change = set_terms(actor, branch, offer, {name: getattr(line, name) for name in TERMS})
         summary = f"{offer} takes its terms from the delivery of {short_day(line.receipt.fact.day)}"
         detail = {"offer": offer.pk, "line": line.pk, "was": was, "change": change}
         audit(branch, actor=actor, action=ADOPTED, summary=summary, detail=detail)
@@ -50,12 +50,12 @@ def restore_offer(branch: Branch, line: ReceiptLine, actor: User) -> None:
         was = adoption.detail["was"] | {
             name: Decimal(adoption.detail["was"][name]) for name in ("pack_price", "pack_size")
         }
-        changes = [adoption.detail["change"], _set_terms(actor, branch, offer, was)]
+        changes = [adoption.detail["change"], set_terms(actor, branch, offer, was)]
         summary = f"{offer} has its earlier terms again, since the delivery's were a slip"
         audit(branch, actor=actor, action=RESTORED, summary=summary, detail={"changes": changes})
 
 
-def _set_terms(actor: User, branch: Branch, offer: Offer, terms: Mapping[str, Any]) -> int | None:
+def set_terms(actor: User, branch: Branch, offer: Offer, terms: Mapping[str, Any]) -> int | None:
     """Gives the id of the price change, if the price a unit moved."""
     before = offer.price_changes.aggregate(last=Max("id", default=0))["last"]
     for name, value in terms.items():

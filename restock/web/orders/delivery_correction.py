@@ -11,6 +11,7 @@ from planning.ledger.corrections import latest_version
 from planning.orders.arrivals import Arrival
 from planning.orders.bills import bill_of
 from planning.orders.doubts import delivery_doubts
+from planning.orders.holds import require_not_held
 from planning.orders.models import Credit, Receipt
 from planning.orders.services.delivery_corrections import correct_delivery, lines_without, take_back_delivery
 from restock.web.correcting import CorrectionForm, announce, is_past_correcting, reason_to_take_back
@@ -36,6 +37,7 @@ def correct(request: BranchRequest, pk: int) -> HttpResponse:
     receipt = get_object_or_404(branch.receipts.select_related("supplier", "order", "fact"), pk=pk)
     if is_past_correcting(request, receipt.fact):
         return redirect("delivery", latest_version(receipt.fact).receipt.pk)
+    require_not_held(receipt)
     if (reason := reason_to_take_back(request)) is not None:
         take_back_delivery(actor=request.user, receipt=receipt, reason=reason)
         expected = f" Order {receipt.order.number} is expected again." if receipt.order else ""

@@ -9,6 +9,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from planning.branches.access import Right, require
 from planning.branches.wording import money
 from planning.catalogue.models import Supplier
+from planning.invoices.comparison import drafts_awaiting
+from planning.invoices.selectors import drafts_for
 from planning.ledger.journal import is_recorded
 from planning.orders.bills import bill_of
 from planning.orders.counted_deliveries import counts_that_may_hold
@@ -40,6 +42,7 @@ def receive(request: BranchRequest, number: int) -> HttpResponse:
     )
     saved = _save(request, form, [*lines, *rows.filled], order.supplier, order, form.stamp)
     context = {"order": order, "supplier": order.supplier, "is_open": is_open, "lines": lines, "rows": rows}
+    context["invoices"] = drafts_awaiting(order) if data is None else []
     return saved or form_page(request, "orders/receive.html", form, **context)
 
 
@@ -61,6 +64,7 @@ def delivery(request: BranchRequest, pk: int) -> HttpResponse:
         "receipt": receipt,
         "fact": fact,
         "bill": bill_of(receipt),
+        "invoices": drafts_for(receipt),
         "lines": [(line, not fact.is_retracted and returnable(line)) for line in lines],
         "credits": Credit.objects.in_force().filter(line__receipt=receipt).order_by("id"),
         "changed": [line for line in changed_offers(request.branch) if line.receipt_id == pk],

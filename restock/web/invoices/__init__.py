@@ -1,0 +1,1 @@
+"""Invoices: adding them, checking them against their deliveries, and booking them."""
