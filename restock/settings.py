@@ -45,6 +45,7 @@ INSTALLED_APPS = [
     "planning.invoices",
     "planning.tills",
     "planning.mailboxes",
+    "planning.books",
     "planning.demo",
     "unfold",
     "ninja",

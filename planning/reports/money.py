@@ -48,7 +48,7 @@ def food_cost(branch: Branch, period: Period) -> Report:
     ranked = sorted(taken, key=lambda pk: -taken[pk])
     called = "Takings without tax" if branch.prices_include_tax else "Takings"
     uncosted = [dishes[pk] for pk in ranked if each[pk] is None]
-    gaps = _unmatched(branch, period)
+    gaps = unmatched_sales(branch, period)
     if uncosted:
         gaps.append(f"{some_of(uncosted)} cannot be costed: add the recipe, and an offer for all that is in it.")
     if estimated:
@@ -200,7 +200,7 @@ def _paid_for(items: set[int], receipt: Receipt) -> Decimal:
     return own + Decimal(receipt.fees * own / goods if goods else receipt.fees)
 
 
-def _unmatched(branch: Branch, period: Period) -> list[str]:
+def unmatched_sales(branch: Branch, period: Period) -> list[str]:
     days = branch.till_days.filter(day__range=(period.first, period.last))
     summaries = branch.summaries.filter(first_day__lte=period.last, last_day__gte=period.first)
     waiting = [entry for entry in waiting_names(branch, [*days, *summaries]) if not entry.name.is_modifier]

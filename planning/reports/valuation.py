@@ -32,6 +32,7 @@ class Holding(Frozen):
     value: Decimal | None = None
     """None is unknown."""
     past_date: Decimal = Decimal(0)
+    counted_on: date | None = None
 
 
 class Valuation(Frozen):
@@ -78,14 +79,15 @@ def value_stock(branch: Branch, day: date, listed_costs: Mapping[int, Decimal] |
             continue
         if pk not in listed and any(lot.unit_cost is None for lot in stock.lots):
             listed |= {} if (cost := costs.of_unit(pk)) is None else {pk: cost}
-        holdings.append(_holding(stock, listed.get(pk), min(day, branch.calendar_day())))
+        holdings.append(_holding(branch, stock, listed.get(pk), min(day, branch.calendar_day())))
     holdings.sort(key=lambda held: (-(held.value or 0), held.name))
     return Valuation(day=day, holdings=tuple(holdings), listed_costs=listed)
 
 
-def _holding(stock: Stock, listed_cost: Decimal | None, day: date) -> Holding:
+def _holding(branch: Branch, stock: Stock, listed_cost: Decimal | None, day: date) -> Holding:
     item, quantity = stock.ingredient, stock.quantity
     known = {"item_id": item.pk, "name": item.name, "unit": item.unit, "category": item.cost_category}
+    known["counted_on"] = stock.counted_at and branch.business_day(stock.counted_at)
     if quantity is None:
         return Holding(**known, quantity=None, basis="sales missing" if stock.counts else "not counted")
     if quantity < 0:

@@ -40,6 +40,7 @@ MORE = {
     ],
     "Looking back": [
         Entry("Reports", "reports", "money", "Usage, waste, food cost and prices"),
+        Entry("Month end", "books", "calendar", "Cost of goods, and bills for the bookkeeper"),
         Entry("Backtest", "backtest", "history", "Your sales, against par levels"),
     ],
     "Office": [

@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("restock.web.stock.urls")),
     path("", include("restock.web.forecast.urls")),
     path("", include("restock.web.reports.pages")),
+    path("", include("restock.web.books.urls")),
     path("", include("restock.web.imports.urls")),
     path("", include("restock.web.tills.pages")),
     path("", include("restock.web.mailboxes.pages")),

@@ -5,6 +5,7 @@ import io
 from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.db import transaction
@@ -13,6 +14,12 @@ from django.utils import timezone
 
 from planning.backtests import worker as backtester
 from planning.backtests.services import start_backtest
+from planning.books.exports.bills import NO_TAX
+from planning.books.figures import Heading
+from planning.books.models import Package
+from planning.books.months import Month
+from planning.books.services.closing import close_month, reopen_month
+from planning.books.services.exporting import export_bills, set_accounts, take_back_export
 from planning.branches.models import Branch, Purpose, Role, User
 from planning.branches.services import add_person, open_branch, revoke_role
 from planning.branches.tokens import create_token
@@ -108,6 +115,7 @@ class BusyKitchen(Kitchen):
         self._connect_a_mailbox()
         self._plan()
         self._propose()
+        self._keep_the_books()
 
     def person(self, username, role):
         # Every branch's audit trail names whoever edits the shared catalogue.
@@ -203,6 +211,20 @@ class BusyKitchen(Kitchen):
         take_back_invoice(actor=self.manager, invoice=book(self, self.booked), reason=private("Slip"))
         book(self, self.booked)
 
+    def _keep_the_books(self):
+        owner, month = {"actor": self.owner, "branch": self.branch}, Month.of(MON).before
+        reopen_month(actor=self.owner, closing=close_month(**owner, month=month), reason=private("Early"))
+        self.closing = close_month(**owner, month=month)
+        names = {name: private(name) for name in ("tracking", "location")} | {
+            "codes": dict.fromkeys(Heading.values, private("Code")),
+            "tax_names": {NO_TAX: private("Exempt")},
+            "supplier_names": {str(self.grocer.pk): private("Grocer Ltd")},
+        }
+        set_accounts(**owner, package=Package.XERO, date_order="day", **names)
+        export = partial(export_bills, **owner, package=Package.XERO, until=SUN)
+        take_back_export(actor=self.owner, export=export(key=key()), reason=private("Lost"))
+        self.export = export(key=key())
+
     def _staff_the_house(self):
         cook = StaffMember(branch=self.branch, name=private("Ana"), job=private("Cook"), hourly_cost=dec(15))
         save_staff_member(actor=self.manager, member=cook)
@@ -242,7 +264,7 @@ class BusyKitchen(Kitchen):
         ticket = LiveTicket(name, at, at, (SoldLine(name, name, dec(1)),), number=name)
         record_live_tickets(**self.as_manager, source=name, tickets=[ticket])
         self.past_location = PastLocation.objects.create(branch=self.branch, source=name, label=private("Stall"))
-        linesold = SaleLine(when=at - timedelta(days=1), item=name, quantity=dec(1), ticket=name)
+        sold = SaleLine(when=at - timedelta(days=1), item=name, quantity=dec(1), ticket=name)
         post_ticket_lines(**self.as_manager, lines=[sold], key=key())
 
     def _connect_a_mailbox(self):

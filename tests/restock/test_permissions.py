@@ -31,6 +31,7 @@ RULES = {
         real-use reviews orders orders-past order order-pdf delivery credits standing-orders
         stock stock-item stocktake count-print transfers forecast forecast-accuracy forecast-dish backtest-progress
         reports report report-csv import-template menu dish preps modifiers modifier items item-pack recipe-line
+        books books-stock books-register books-unmatched books-csv books-export-file
         items-csv proposals proposal proposal-tray standing-approvals
         invoices invoice-file invoice-page tool:list_invoices
         admin:index admin:app_list admin:search admin:autocomplete admin:jsi18n admin:logout admin:unnamed
@@ -39,7 +40,7 @@ RULES = {
         tool:get_dish_performance tool:list_shifts tool:list_staff tool:list_suppliers tool:list_offers tool:get_plan
         tool:list_proposals tool:list_audit_log tool:show_section""",
     "read/record": "instruction transfer",
-    "read/manage": "review credit backtest item invoice invoice-wordings",
+    "read/manage": "books-exports review credit backtest item invoice invoice-wordings",
     "record": """today-count today-waste today-sales today-closed today-estimate plan-now ask day-total
         today-waiting spot-counts
         invoice-add invoice-type invoice-answer invoice-receive invoice-place invoice-edit invoice-line invoice-line-add
@@ -56,6 +57,7 @@ RULES = {
         count-unit occasion-add occasion-call-off dish-guesses usual-week demo demo-play
         imports import import-answers import-confirm import-discard import-undo till-names till-name till-name-parts
         till till-retry mailbox mailbox-read
+        books-close books-sales books-export-take-back
         dish-add dish-edit prep-add prep-edit modifier-add modifier-edit item-add item-edit item-buying
         item-unit standing-edit
         offer-add offer-edit unit-remove duplicates merge
@@ -64,6 +66,7 @@ RULES = {
         tool:propose_price_change tool:propose_menu_availability tool:propose_stock_correction
         tool:propose_purchase_order tool:propose_refund tool:propose_shift_change""",
     "own": """estimating tokens token-revoke invitations invitation-withdraw bring-in
+        books-reopen books-accounts books-tax
         till-key till-locations till-disconnect till-take-back mailbox-connect mailbox-disconnect""",
     "proposer": "tool:wait_for_decision tool-cancel",
     "token": "api:branches api:stock api:plan api:plan_version",

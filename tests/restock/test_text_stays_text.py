@@ -108,6 +108,13 @@ def test_every_page_shows_it_as_text_and_so_does_every_form_that_it_is_typed_int
     assert showing >= {"plan-line", "proposal-tray", "import", "backtest", "admin:branches_auditentry_changelist"}
 
 
+def test_no_cell_of_the_month_end_or_of_an_export_is_a_formula(kitchen):
+    for body in (*fetch(kitchen, "books-csv"), *fetch(kitchen, "books-export-file"), *fetch(kitchen, "items-csv")):
+        heading, *rows = csv.reader(io.StringIO(body.decode("utf-8-sig"), newline=""))
+        assert {len(row) for row in rows} == {len(heading)}
+        assert not [cell for row in rows for cell in row if MARK in cell and cell.lstrip().startswith(tuple("=+-@"))]
+
+
 def test_no_cell_of_a_report_is_a_formula_or_starts_a_row(kitchen):
     sheets = [
         list(csv.reader(io.StringIO(body.decode("utf-8-sig"), newline=""))) for body in fetch(kitchen, "report-csv")

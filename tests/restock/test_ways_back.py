@@ -12,6 +12,9 @@ import pytest
 from django.core.cache import caches
 
 import planning
+from planning.books.cost_of_goods import CostOfGoods
+from planning.books.month_end import figures_of
+from planning.books.months import Month
 from planning.catalogue.services.correcting import RightRecipe
 from planning.counting.services import Typed, enter_figures, finish_count
 from planning.house.services.refunds import record_refund, take_back_refund
@@ -61,6 +64,7 @@ pytestmark = pytest.mark.django_db
 
 WAYS_BACK = """retract take_back_delivery take_back_return take_back_settlement take_back_transfer take_back_arrival
     take_back_refund take_back_order reopen_order drop_held_purchase stop_standing_order undo_import discard_upload
+    reopen_month take_back_export
     undo_edit unpin_supplier remove_closure remove_kitchen_unit revoke_role revoke_standing_approval
     take_back_invoice discard_draft restore_draft forget_wording
     retire_token withdraw disconnect_till take_back_till_sales disconnect_mailbox"""
@@ -69,10 +73,12 @@ SETTINGS = """open_branch edit_branch add_person bring_in grant_role set_role sa
     save_dish save_modifier set_recipe set_prep_recipe set_modifier_recipe adopt_real_use set_buying_rule
     save_storage_area set_storage_areas save_supplier save_offer save_closure save_staff_member save_shift set_rules
     set_policy set_weekly_pattern set_estimating set_as_written match_names match_name add_as_dish
+    set_accounts state_sales
     assume_elasticity change_unit connect_till record_live_menu connect_mailbox read_mailbox_now"""
 # These move no stock, money or report. What they lead to is an order or an entry that has a story.
 NO_FIGURES = """start_backtest upload_file answer_questions preview_merge preview_unit_change
     request_plan edit_line take_alternative order_by_hand pin_supplier approve_version reject_version resolve_review
+    close_month export_bills
     take_instruction confirm_order keep_waiting propose grant_standing_approval close add_till_key retry_till
     add_document add_pages read_again start_typing edit_draft save_line remove_line say_what_it_is say_what_one_holds
     set_tax_rates place_draft count_at_the_door answer_difference choose_claims deny_repeat
@@ -386,6 +392,7 @@ def figures(branch):
         "credits": [(credit, credit.owed) for credit in open_credits(branch)],
         "tickets": [(ticket.paid, ticket.refunded) for ticket in branch.customer_orders.order_by("id")],
         "suppliers": (recent_fills(branch), recent_delays(branch), changed_offers(branch)),
+        "month end": CostOfGoods.of(figures_of(branch, Month.of(MON))),
         **{name: topic.make(branch, Period(MON, THU)) for name, topic in TOPICS.items()},
     }
 

@@ -12,11 +12,13 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 from django.utils.http import urlsafe_base64_encode
 
+from planning.books.models import Package
 from planning.catalogue.models import Closure, Dish, Ingredient, KitchenUnit, Modifier, Offer, Supplier
 from planning.proposals.models import ProposalKind
 from planning.tills.vendors import offered
 from restock import admin
 from restock.tools.registry import TOOLS
+from restock.web.books.figures import FILES
 from restock.web.forecast import occasions
 from restock.web.proposals import by_hand
 from restock.web.reports.pages import TOPICS
@@ -123,6 +125,11 @@ def _arguments(k):
         "occasion-add": occasions.FORMS,
         "occasion-call-off": [k.booking],
         "report report-csv": TOPICS,
+        "books-csv": FILES,
+        "books-reopen": [k.closing],
+        "books-accounts": Package.values,
+        "books-export-file": [(k.export, 1)],
+        "books-export-take-back": [k.export],
         "import": [k.imported, k.faulty_import],
         "import-answers import-confirm import-discard": [k.faulty_import],
         "import-undo": [k.imported],

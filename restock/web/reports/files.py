@@ -9,11 +9,15 @@ from planning.reports.table import Cell, Column
 from restock.web.reports.cells import filed
 
 
+def attachment(name: str, text: str) -> HttpResponse:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return HttpResponse(text, content_type="text/csv; charset=utf-8", headers=headers)
+
+
 def spreadsheet(name: str, rows: Iterable[Iterable[str]]) -> HttpResponse:
     """The cells have been through `filed`."""
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     # Without the byte order mark, Excel does not read the file as UTF-8.
-    response = HttpResponse("\N{BYTE ORDER MARK}", content_type="text/csv; charset=utf-8", headers=headers)
+    response = attachment(name, "\N{BYTE ORDER MARK}")
     csv.writer(response).writerows(rows)
     return response
 

@@ -1,0 +1,1 @@
+"""Bills as files for an accounts package. docs/bookkeeping.md gives the layouts and their limits."""
