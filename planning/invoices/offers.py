@@ -22,7 +22,8 @@ def offer_to_update(row: Row) -> Offer | None:
         return None
     if any(part.known.offer not in (None, offer) for part in row.parts):
         return None
-    if not (change := offer.price_changes.exclude(pk__in=price_changes_taken_back()).order_by("id").last()):
+    changes = offer.price_changes.order_by("id")
+    if not (change := changes.exists() and changes.exclude(pk__in=price_changes_taken_back()).last()):
         return offer
     draft, came = row.parts[0].known.line.draft, row.came
     billed_on = draft.date or draft.branch.today()

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from planning.branches.access import Right, require
 from planning.branches.errors import RefusedError
 from planning.catalogue.models import Supplier
-from planning.invoices.models import Draft, DraftLine
+from planning.invoices.models import Draft, DraftLine, Kind
 from planning.invoices.services import drafts
 from planning.invoices.services.intake import read_again
 from restock.web.forms import DayField, FigureField
@@ -115,10 +115,14 @@ def tax(tap: Tap) -> None:
         tap.read("rate", FigureField("Rate of tax", places=3, most=100)),
         tap.draft.lines.filter(tax_rate=None),
     )
-    ticked = unrated if "all" in tap.data else tap.read("lines", forms.ModelMultipleChoiceField(unrated, label="Lines"))
+    ticked = (
+        unrated
+        if "all" in tap.data
+        else tap.read("lines", forms.ModelMultipleChoiceField(unrated, label="Lines", required=False))
+    )
     rates: dict[int, Decimal | None] = {}
     if sum(bool(Decimal(tax["amount"])) for tax in tap.draft.taxes_json) == 1:
-        rates = dict.fromkeys(unrated.exclude(kind="discount").values_list("pk", flat=True), Decimal(0))
+        rates = dict.fromkeys(unrated.exclude(kind=Kind.DISCOUNT).values_list("pk", flat=True), Decimal(0))
     drafts.set_tax_rates(**tap.on, rates=rates | {line.pk: rate for line in ticked})
 
 
