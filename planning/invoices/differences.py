@@ -56,12 +56,13 @@ def _of_row(row: Row, comparison: Comparison) -> Iterator[Difference]:
         yield _repriced(row, name, currency)
 
 
-def so_much(row: Row, quantity: Decimal) -> str:
+def so_much(row: Row, quantity: Decimal, *, as_ordered: bool = False) -> str:
     """In packs, unless it is billed by weight."""
-    packs = round(quantity / row.pack_size, 3)
+    size = row.ordered.pack_size if as_ordered and row.ordered else row.pack_size
+    packs = round(quantity / size, 3)
     if row.is_weighed or packs % 1:
         return amount(round(quantity, 3), row.item.unit)
-    return f"{plain(packs)} × {amount(row.pack_size, row.item.unit)}"
+    return f"{plain(packs)} × {amount(size, row.item.unit)}"
 
 
 def _at_the_door(row: Row, name: str, currency: str) -> Iterator[Difference]:
@@ -87,7 +88,7 @@ def _at_the_door(row: Row, name: str, currency: str) -> Iterator[Difference]:
         assert ordered
         title = f"{name}: {'short' if row.packs else 'not on the invoice'}"
         detail = f"You ordered {plain(ordered.packs_to_come)} × {ordered.pack}, and {_came(row, row.kept)}."
-        outcome = "The rest is not billed. The plan will buy what you need."
+        outcome = "The rest is not billed. The next plan allows for the gap."
     if row.is_rest_coming:
         outcome = "The rest stays on order." + " The invoice waits for it." * bool(short)
     choices = choices if row.missing_packs else {}

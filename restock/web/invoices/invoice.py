@@ -106,7 +106,8 @@ class Shown:
         """The three ways, in the same words."""
         if not (row := self.row):
             return ""
-        ordered = row.ordered
+        # A substitute's order was for another item, perhaps in another unit.
+        ordered = row.ordered if row.ordered and row.ordered.ingredient_id == row.item.pk else None
         figures = {
             "ordered": ordered and (ordered.quantity_to_come if row.is_at_the_door else ordered.quantity),
             # Nobody knows the weight of packs that were only counted.
@@ -114,7 +115,9 @@ class Shown:
             "billed": row.billed if row.parts else None,
         }
         said = {
-            way: so_much(row, figure) if figure else "none" for way, figure in figures.items() if figure is not None
+            way: so_much(row, figure, as_ordered=way == "ordered") if figure else "none"
+            for way, figure in figures.items()
+            if figure is not None
         }
         if len(said) > 1 and len(set(said.values())) == 1:
             words = f"{next(iter(said.values()))}, as {'ordered' if ordered else 'received'}"

@@ -193,3 +193,10 @@ def test_an_agent_lists_invoices_with_no_text_from_their_lines(k):
         ("booked", dec("17.28"), dec("209.28")),
     ]
     assert "Ignore" not in reply.model_dump_json()
+
+
+def test_a_new_pack_is_shown_beside_the_one_that_was_ordered(k, client):
+    k.receive(k.order)
+    page = words(client.get(reverse("invoice", args=[k.bill(line("Tomatoes 4kg", 10, 12), CREAM).pk])))
+    assert "Billed 4 kg for S$12.00. You agreed 5 kg for S$12.00. So 40 kg came, not 50 kg." in page
+    assert "Ordered 10 × 5 kg, came 10 × 4 kg, billed 10 × 4 kg" in page
