@@ -111,9 +111,10 @@ def _workings(
             continue
         score += 0.5 * (counted.word.left < priced.word.left)
         rest = [token for token in others if not _share_a_word(token, counted) and not _share_a_word(token, priced)]
-        for quantity, price, cost in _values(counted, priced, printed_only):
+        for quantity, price, cost in _values(counted, priced, evidence, printed_only):
             plain = Working(amount, counted, priced, quantity, price, abs(quantity * price), score - cost)
-            for working in _variants(plain, rest, evidence, printed_only):
+            # A figure that is not taken as printed is guess enough. With a second guess, nearly anything would fit.
+            for working in [plain] if cost else _variants(plain, rest, evidence, printed_only):
                 yield (
                     replace(working, score=working.score + _agreement(working, evidence))
                     if evidence.expected
@@ -125,7 +126,9 @@ def _share_a_word(one: Token, other: Token) -> bool:
     return one is other or one in other.parts or other in one.parts
 
 
-def _values(counted: Token, priced: Token, printed_only: bool) -> Iterator[tuple[Decimal, Decimal, float]]:
+def _values(
+    counted: Token, priced: Token, evidence: Evidence, printed_only: bool
+) -> Iterator[tuple[Decimal, Decimal, float]]:
     quantity, price = counted.figure, priced.figure
     yield quantity, price, 0
     if printed_only:
@@ -136,7 +139,7 @@ def _values(counted: Token, priced: Token, printed_only: bool) -> Iterator[tuple
         yield quantity, priced.other_value, 1
     if priced.word.score < 1 and not priced.places and price >= 10:
         yield quantity, price.scaleb(-2), 1.5  # OCR has lost the point.
-    if counted.unit in ("g", "ml"):
+    if counted.unit in ("g", "ml") and not counted.in_text and Role.PACK not in evidence.roles(counted):
         yield from ((quantity, price / per, 1) for per in (100, 1000))
 
 

@@ -58,6 +58,19 @@ def test_a_dropped_quantity_is_worked_out_and_doubted():
     assert (figures_of(reading), doubts_of(reading)) == (RIGHT, ["No quantity was read. The amount is 2 × 5.50."])
 
 
+def test_a_pack_does_not_stand_in_for_a_dropped_quantity():
+    page = """
+        Invoice 18   14/03/2026
+        Qty   Pack   Size    Description    Price    Amount
+                12   500G    Spaghetti      15.60     93.60
+        Total                                         93.60
+    """
+    reading = read_typed(page, by_ocr=True)
+
+    assert figures_of(reading) == ["6 = 93.60"]
+    assert doubts_of(reading) == ["No quantity was read. The amount is 6 × 15.60."]
+
+
 def test_a_misread_quantity_is_worked_out_and_doubted():
     reading = misread(("  3     7.00", "  8     7.00"), by_ocr=True)
 
