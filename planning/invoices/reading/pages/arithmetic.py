@@ -17,6 +17,8 @@ from planning.invoices.reading.result import ExpectedLine
 CENT = Decimal("0.01")
 _MOST_ROUNDING = Decimal("0.25")
 _MOST_FIGURES = 10
+_BOLD = 1.5
+"""What is taken off the score for moving a price's decimal point."""
 _COUNTS = {Role.QUANTITY, Role.CASES, Role.WEIGHT}
 _NEVER_FACTORS = {Role.POSITION, Role.CODE, Role.TAX, Role.DISCOUNT}
 CONVINCING = 0.0
@@ -113,8 +115,8 @@ def _workings(
         rest = [token for token in others if not _share_a_word(token, counted) and not _share_a_word(token, priced)]
         for quantity, price, cost in _values(counted, priced, evidence, printed_only):
             plain = Working(amount, counted, priced, quantity, price, abs(quantity * price), score - cost)
-            # A figure that is not taken as printed is guess enough. With a second guess, nearly anything would fit.
-            for working in [plain] if cost else _variants(plain, rest, evidence, printed_only):
+            # With a second guess on top of a bold one, nearly anything would fit.
+            for working in [plain] if cost >= _BOLD else _variants(plain, rest, evidence, printed_only):
                 yield (
                     replace(working, score=working.score + _agreement(working, evidence))
                     if evidence.expected
@@ -138,9 +140,9 @@ def _values(
     if priced.other_value:
         yield quantity, priced.other_value, 1
     if priced.word.score < 1 and not priced.places and price >= 10:
-        yield quantity, price.scaleb(-2), 1.5  # OCR has lost the point.
+        yield quantity, price.scaleb(-2), _BOLD  # OCR has lost the point.
     if counted.unit in ("g", "ml") and not counted.in_text and Role.PACK not in evidence.roles(counted):
-        yield from ((quantity, price / per, 1) for per in (100, 1000))
+        yield from ((quantity, price / per, _BOLD) for per in (100, 1000))
 
 
 def _variants(plain: Working, rest: Sequence[Token], evidence: Evidence, printed_only: bool) -> Iterator[Working]:

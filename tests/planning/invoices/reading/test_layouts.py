@@ -427,6 +427,15 @@ Total                      16.5
         "2.5 = 7.5, 4 = 9",
         "16.5",
     ),
+    "a point among commas, and a discount": (
+        """
+Concepto     Cantidad    Precio   % Dto   Importe
+Arroz           20,00    11.870      10    213,66
+Total                                      213,66
+""",
+        "20 = 213.66",
+        "213.66",
+    ),
     "a size that looks like money": (
         """
 Description          Qty     Amount
