@@ -43,6 +43,7 @@ INSTALLED_APPS = [
     "planning.backtests",
     "planning.imports",
     "planning.invoices",
+    "planning.invoices.proposing",
     "planning.tills",
     "planning.mailboxes",
     "planning.books",

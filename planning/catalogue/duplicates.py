@@ -14,7 +14,7 @@ ALIKE = 87
 def likely_duplicates(items: Sequence[Ingredient]) -> list[tuple[Ingredient, Ingredient]]:
     """The most alike first, each as (newer, older). Names with different numbers are different sizes or grades."""
     items = sorted(items, key=lambda item: item.pk)
-    names = [_comparable(item.name) for item in items]
+    names = [comparable(item.name) for item in items]
     scored = [
         (score, items[newer], items[older])
         for newer, name in enumerate(names)
@@ -26,6 +26,13 @@ def likely_duplicates(items: Sequence[Ingredient]) -> list[tuple[Ingredient, Ing
     return [(newer, older) for _, newer, older in sorted(scored, key=lambda found: -found[0])]
 
 
-def _comparable(name: str) -> str:
+def most_alike(name: str, items: Sequence[Ingredient]) -> Ingredient | None:
+    """For a name that is about to be added. One that only adds words to an item's, or drops some, may be that item."""
+    own = comparable(name)
+    alike = [item for item in items if fuzz.token_set_ratio(own, comparable(item.name)) >= ALIKE]
+    return max(alike, key=lambda item: fuzz.token_sort_ratio(own, comparable(item.name)), default=None)
+
+
+def comparable(name: str) -> str:
     """Without case, punctuation or plurals."""
     return re.sub(r"(?<=\w{3})(?:e?s|e)\b", "", utils.default_process(name))

@@ -18,6 +18,8 @@ from planning.catalogue.models import Ingredient, Offer, Supplier
 from planning.orders.models import PurchaseOrder, Receipt, ReceiptLine, Settlement
 
 DOCUMENTS = "documents"
+# A draft whose key begins with this was added for its items and prices, and was probably paid long ago.
+OLD = "old:"
 
 
 def _within(most: int) -> list[Any]:
@@ -136,6 +138,10 @@ class Draft(models.Model):
     def __str__(self) -> str:
         sender = self.supplier or self.supplier_name
         return _title(self.is_credit, self.number) + (f" from {sender}" if sender else "")
+
+    @property
+    def is_old(self) -> bool:
+        return self.key.startswith(OLD)
 
 
 class DraftFile(models.Model):

@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from planning.branches.access import Right
 from planning.branches.models import Branch
+from planning.invoices.models import OLD
 from planning.invoices.selectors import waiting_drafts
 
 
@@ -61,7 +62,7 @@ class Navigation:
 
     @cached_property
     def invoices_waiting(self) -> int:
-        return waiting_drafts(self.branch).count() if self.branch else 0
+        return waiting_drafts(self.branch).exclude(key__startswith=OLD).count() if self.branch else 0
 
     @cached_property
     def tabs(self) -> list[Entry]:

@@ -17,6 +17,7 @@ urlpatterns = [
     path("", include("restock.web.books.urls")),
     path("", include("restock.web.imports.urls")),
     path("", include("restock.web.tills.pages")),
+    path("", include("restock.web.first_invoices.pages")),
     path("", include("restock.web.mailboxes.pages")),
     path("", include("restock.web.demo.urls")),
     path("", include("restock.web.menu.urls")),

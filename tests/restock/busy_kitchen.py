@@ -113,6 +113,7 @@ class BusyKitchen(Kitchen):
         self._import()
         self._connect_a_till()
         self._connect_a_mailbox()
+        self._start_from_invoices()
         self._plan()
         self._propose()
         self._keep_the_books()
@@ -276,6 +277,18 @@ class BusyKitchen(Kitchen):
         )
         skipped = [(private("File"), private("Reason"))]
         mailbox.messages.create(at=self.branch.now(), sender=private("From"), subject=private("Re"), skipped=skipped)
+
+    def _start_from_invoices(self):
+        self.old_invoice = draft_of(self, supplier_name=private("Dairy"), doubts=[private("Torn")])
+        for words in (private("Cream 5 kg"), private("Deposit"), f"{self.veg} mix"):
+            self.old_invoice.lines.create(description=words, quantity=1, amount=3, pack=private("box"))
+        self.invoice_import = self.branch.invoice_imports.create(
+            supplier=self.grocer,
+            author=self.manager,
+            at=self.branch.now(),
+            summary=private("1 price"),
+            undo_json={"wordings": [], "put_aside": [], "unnamed": []},
+        )
 
     def _upload(self, kind, *rows):
         csv.writer(sheet := io.StringIO()).writerows(rows)

@@ -58,6 +58,7 @@ RULES = {
         imports import import-answers import-confirm import-discard import-undo till-names till-name till-name-parts
         till till-retry mailbox mailbox-read
         books-close books-sales books-export-take-back
+        first-invoices first-invoices-add first-invoices-check first-invoices-undo
         dish-add dish-edit prep-add prep-edit modifier-add modifier-edit item-add item-edit item-buying
         item-unit standing-edit
         offer-add offer-edit unit-remove duplicates merge

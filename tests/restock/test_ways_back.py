@@ -67,7 +67,7 @@ WAYS_BACK = """retract take_back_delivery take_back_return take_back_settlement 
     reopen_month take_back_export
     undo_edit unpin_supplier remove_closure remove_kitchen_unit revoke_role revoke_standing_approval
     take_back_invoice discard_draft restore_draft forget_wording
-    retire_token withdraw disconnect_till take_back_till_sales disconnect_mailbox"""
+    retire_token withdraw disconnect_till take_back_till_sales disconnect_mailbox undo_invoice_import"""
 # Each sets a value, and the way back is to set the earlier one.
 SETTINGS = """open_branch edit_branch add_person bring_in grant_role set_role save_ingredient save_kitchen_unit
     save_dish save_modifier set_recipe set_prep_recipe set_modifier_recipe adopt_real_use set_buying_rule
@@ -86,7 +86,7 @@ NO_FIGURES = """start_backtest upload_file answer_questions preview_merge previe
 # These only carry out, or are called by, a service that has a story.
 THROUGH_OTHERS = """confirm_import confirm_instruction decide record_counts record_estimates append_estimate
     set_sales_rates set_sale_times add_sale_times recost_transfers save_return begin_attempt settle_attempt
-    record_tickets close_live_days append_retractions"""
+    record_tickets close_live_days append_retractions import_invoices"""
 # It is previewed, and its page says that it cannot be undone.
 FINAL = "merge_items"
 STORIES = {}
@@ -407,7 +407,7 @@ def trading(django_db_setup, django_db_blocker):
 
 def services():
     root = Path(planning.__file__).parent
-    files = [*root.glob("*/services.py"), *root.glob("*/services/*.py")]
+    files = [*root.glob("**/services.py"), *root.glob("*/services/*.py")]
     return {
         node.name
         for file in files

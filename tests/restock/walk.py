@@ -100,6 +100,8 @@ def _arguments(k):
         "delivery-return offer-update": [k.received],
         "invoice": k.branch.invoice_drafts.all(),
         "invoice-answer invoice-receive invoice-book invoice-place invoice-edit invoice-line-add": [k.draft],
+        "first-invoices-check": [k.draft, k.old_invoice],
+        "first-invoices-undo": [k.invoice_import],
         "invoice-line": [k.draft_line],
         "invoice-file": [k.draft_file],
         "invoice-page": [(k.draft_file, 1)],

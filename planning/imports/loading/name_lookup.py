@@ -62,7 +62,7 @@ def add_ingredient(load: Load, name: str, measured_in: str, category: str = "") 
     """`measured_in` is a unit that the file shows for it, if any."""
     values = {
         "shelf_life_days": usual_shelf_life(load, name, category),
-        "unit": _stock_unit(measured_in) or unit_for(load, name),
+        "unit": stock_unit(measured_in) or unit_for(load, name),
     }
     return load.add(Ingredient(name=name), values)
 
@@ -131,7 +131,7 @@ def _whole_days(reply: str) -> int:
     return days
 
 
-def _stock_unit(measured_in: str) -> str:
+def stock_unit(measured_in: str) -> str:
     unit = Unit.named(measured_in)
     if unit.base in (MASS, VOLUME, COUNT):
         return STOCKED_IN.get(unit.name, COUNT if unit.base == COUNT else "L")

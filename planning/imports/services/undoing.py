@@ -52,7 +52,7 @@ def _undo(actor: User, job: Import, *, in_batches: bool) -> None:
     if fact_ids := [step["id"] for step in job.trail if step["aspect"] == "fact"]:
         retract(actor=actor, branch=branch, facts=list(branch.facts.filter(pk__in=fact_ids)), note=note)
     report = job.report
-    kept = _reverse_edits(CatalogueEditor(actor, branch), job)
+    kept = reverse_edits(CatalogueEditor(actor, branch), job.trail)
     report.findings.notes = [f"Edited since the import, so left as it is: {some_of(kept)}."] if kept else []
     job.state, job.undone_by = State.UNDOING if in_batches else State.UNDONE, actor
     job.report_json = report.model_dump(mode="json")
@@ -61,9 +61,10 @@ def _undo(actor: User, job: Import, *, in_batches: bool) -> None:
     audit(branch, actor=actor, action="import.undo", summary=note)
 
 
-def _reverse_edits(editor: CatalogueEditor, job: Import) -> list[str]:
+def reverse_edits(editor: CatalogueEditor, trail: list[dict[str, Any]]) -> list[str]:
+    """Returns the names of what has been edited since, and is left alone."""
     kept = []
-    for step in reversed(job.trail):
+    for step in reversed(trail):
         if step["aspect"] != "fact" and (row := MODELS[step["model"]]._default_manager.filter(pk=step["id"]).first()):
             if _is_as_left(editor.state(step["aspect"], row), step["after"]):
                 editor.restore(step["aspect"], row, step["before"])

@@ -15,7 +15,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("branches", "0003_tax"),
+        ("branches", "0004_tax"),
         ("catalogue", "0009_cost_category_and_tax"),
         ("orders", "0008_standing_order_first_days"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),

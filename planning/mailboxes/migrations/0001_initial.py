@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("branches", "0003_tax"),
+        ("branches", "0004_tax"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from planning.branches.models import Branch
 from planning.branches.wording import some_of
 from planning.imports.reading.findings import counted
+from planning.invoices.proposing.piles import unused_drafts
 from planning.plans.checklist import Readiness
 from restock.web.request import BranchRequest
 
@@ -29,6 +30,8 @@ class ChecklistStep:
     by_file: str = ""
     """Where to import it, when the action is typing."""
     optional: bool = False
+    by_invoices: bool = False
+    """Invoices can do this step, and those up to the prices with it."""
 
 
 class Checklist:
@@ -52,26 +55,30 @@ class Checklist:
     def next(self) -> ChecklistStep | None:
         return next((step for step in self.needed if not step.done), None)
 
+    @cached_property
+    def unused_invoices(self) -> int:
+        return unused_drafts(self.state.branch).count()
+
     def _suppliers(self) -> ChecklistStep:
         suppliers = self.state.suppliers
         news = f"{some_of(suppliers)}." if suppliers else "Who delivers, on which days, and by when you must order."
         by_hand = reverse("admin:catalogue_supplier_add")
-        return ChecklistStep(
-            "Add your suppliers", bool(suppliers), news, "Import suppliers", _import("suppliers"), "", by_hand
-        )
+        title, url = "Add your suppliers", _import("suppliers")
+        return ChecklistStep(title, bool(suppliers), news, "Import suppliers", url, by_hand=by_hand, by_invoices=True)
 
     def _items(self) -> ChecklistStep:
         count = len(self.state.bought)
         news = f"{counted(count, 'item')}." if count else "Each with its unit and, if you have one, its par level."
-        return ChecklistStep(
-            "List what you buy", bool(count), news, "Import items", _import("ingredients"), "", reverse("item-add")
-        )
+        title, url, by_hand = "List what you buy", _import("ingredients"), reverse("item-add")
+        return ChecklistStep(title, bool(count), news, "Import items", url, by_hand=by_hand, by_invoices=True)
 
     def _offers(self) -> ChecklistStep:
         title, lacking, mend = "Add packs and prices", self.state.without_offer, f"{reverse('items')}?show=unoffered"
         if not (offered := len(self.state.bought) - len(lacking)):
             news = "Who sells each item, in what pack and for how much."
-            return ChecklistStep(title, False, news, "Import a price list", _import("offers"), by_hand=mend)
+            return ChecklistStep(
+                title, False, news, "Import a price list", _import("offers"), "", mend, by_invoices=True
+            )
         gap = f"No supplier sells {some_of(lacking)}." if lacking else ""
         return ChecklistStep(
             title, True, f"{counted(offered, 'item')} can be bought.", "Add the missing offers", mend, gap
@@ -80,7 +87,8 @@ class Checklist:
     def _ways(self) -> ChecklistStep:
         lacking = self.state.without_need
         ready = len(self.state.bought) - len(lacking)
-        news = f"Set for {counted(ready, 'item')}." if ready else "A par level is quickest. No recipes are needed."
+        advice = "Quickest is a par level: the amount that you like to have. No recipes are needed."
+        news = f"Set for {counted(ready, 'item')}." if ready else advice
         gap = f"No par level or recipe asks for {some_of(lacking)}." if ready and lacking else ""
         url = f"{reverse('items')}?show=unordered"
         return ChecklistStep("Say how each is bought", bool(ready), news, "Set par levels", url, gap)

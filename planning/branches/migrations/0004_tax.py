@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("branches", "0002_user_last_branch"),
+        ("branches", "0003_backfill"),
     ]
 
     operations = [
