@@ -51,7 +51,7 @@ def main() -> int:
                 or not counts["headers"]
             ):
                 print(f"{form} {at}, {name}: {dict(+counts)}", file=sys.stderr)
-        if count:
+        if tally.get(("all", form), Counter())["pages"]:
             # The first form's peak is taken before any photo is made in this process.
             who = resource.RUSAGE_CHILDREN if form == "photo" else resource.RUSAGE_SELF
             megabytes = resource.getrusage(who).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)

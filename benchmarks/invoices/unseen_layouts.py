@@ -1,4 +1,7 @@
-"""Two layouts that were written after the reader was frozen, and are reported apart."""
+"""Two layouts that were written after the reader was first frozen, and are reported apart.
+
+It has since been mended on them, so a fresh measure needs fresh layouts.
+"""
 
 from benchmarks.invoices.bills import BUYER, Bill, Terms
 from benchmarks.invoices.layouts import Layout
