@@ -4,7 +4,7 @@ from dataclasses import astuple, dataclass
 from decimal import Decimal
 
 from planning.books.figures import COSTS, Figures, Heading, Source, sum_of
-from planning.books.month_end import stock_used
+from planning.books.month_end import stock_at_ends
 from planning.reports.table import percent, total
 
 
@@ -39,7 +39,7 @@ class CostOfGoods:
 
     @classmethod
     def of(cls, figures: Figures) -> "CostOfGoods":
-        used = list(stock_used(figures.opening, figures.closing))
+        used = list(stock_at_ends(figures.opening, figures.closing))
         moved = [entry for entry in figures.entries if entry.source == Source.TRANSFER]
         late = [entry for entry in figures.adjustments if entry.source != Source.CLOSING]
         every = {

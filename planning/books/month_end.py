@@ -34,6 +34,12 @@ def registered_in(branch: Branch, month: Month) -> tuple[Registered, ...]:
     return own.registered if own else _register(branch, month, closed)
 
 
+def closed_terms(branch: Branch, now: Terms) -> dict[Month, Terms]:
+    """The settings that each closed month keeps, without the cost of reading its figures."""
+    stored = branch.closings.filter(reversal=None).values_list("first_day", "figures_json__terms")
+    return {Month(day): Terms.model_validate(terms).extended(now) for day, terms in stored}
+
+
 def _stored(branch: Branch, month: Month) -> tuple[Figures | None, list[Figures]]:
     """The month's own if it is closed. Or every closed month's, if it is the one that takes their adjustments."""
     closings = branch.closings.filter(reversal=None).order_by("first_day")
@@ -71,14 +77,20 @@ def _open_month(branch: Branch, month: Month, closed: Sequence[Figures]) -> Figu
     )
 
 
-def stock_used(opening: Valuation, closing: Valuation) -> Iterator[Entry]:
+def stock_at_ends(opening: Valuation, closing: Valuation) -> Iterator[Entry]:
     """Opening less closing, item by item. An item that is unknown at either end is taken not to have changed."""
     unknown = opening.unknown.keys() | closing.unknown.keys()
-    for valuation, sign in ((opening, 1), (closing, -1)):
+    for valuation, source, sign in ((opening, Source.OPENING, 1), (closing, Source.CLOSING, -1)):
         for held in valuation.holdings:
             if held.value and held.item_id not in unknown:
                 terms = {"ref": str(held.item_id), "heading": held.category.value, "label": f"Stock of {held.name}"}
-                yield Entry(source=Source.CLOSING, day=closing.day, amount=sign * held.value, **terms)
+                yield Entry(source=source, day=valuation.day, amount=sign * held.value, **terms)
+
+
+def _stock_used(opening: Valuation, closing: Valuation) -> Iterator[Entry]:
+    """Both ends are put on the last day, so that they net to one entry for each item."""
+    for entry in stock_at_ends(opening, closing):
+        yield entry.model_copy(update={"source": Source.CLOSING, "day": closing.day})
 
 
 def _restated_stock(branch: Branch, closed: Sequence[Figures], restated: Valuation) -> Iterator[Entry]:
@@ -86,12 +98,12 @@ def _restated_stock(branch: Branch, closed: Sequence[Figures], restated: Valuati
     if not closed:
         return
     last = closed[-1]
-    as_restated = list(stock_used(last.opening, restated))
+    as_restated = list(_stock_used(last.opening, restated))
     yield from as_restated
-    yield from (entry.negated() for entry in stock_used(last.opening, last.closing))
+    yield from (entry.negated() for entry in _stock_used(last.opening, last.closing))
     if len(closed) == 1:
         opening = value_stock(branch, last.opening.day, last.opening.listed_costs)
-        for entry in (*stock_used(opening, restated), *(entry.negated() for entry in as_restated)):
+        for entry in (*_stock_used(opening, restated), *(entry.negated() for entry in as_restated)):
             yield entry.model_copy(update={"source": Source.OPENING, "day": opening.day})
 
 
@@ -105,8 +117,8 @@ def _register(branch: Branch, month: Month, closed: Sequence[Figures]) -> tuple[
 
 
 def _stock_gaps(opening: Valuation, closing: Valuation) -> Iterator[str]:
-    unchanged = "so the cost of each is taken to be what was bought"
+    unchanged = "Whatever was bought of such an item counts as used."
     if names := some_of(held.name for pk, held in opening.unknown.items() if pk not in closing.unknown):
-        yield f"The stock of {names} on {short_day(opening.day)} is unknown, {unchanged}."
+        yield f"The stock of {names} on {short_day(opening.day)} is unknown. {unchanged}"
     if closing.unknown:
-        yield " ".join([*closing.gaps, "The cost of each is taken to be what was bought."])
+        yield " ".join([*closing.gaps, unchanged])

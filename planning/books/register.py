@@ -20,6 +20,12 @@ class RegisterRow:
     note: str
     exports: list[int]
     """The numbers of those that it went in or, on a minus row, that said to void it."""
+    went: bool
+    """Whether any export holds it."""
+
+    @property
+    def awaits_voiding(self) -> bool:
+        return self.sign < 0 and self.went and not self.exports
 
     @property
     def kind(self) -> str:
@@ -45,13 +51,14 @@ class RegisterRow:
 def register_of(branch: Branch, month: Month) -> list[RegisterRow]:
     signs = {row.invoice_id: row.sign for row in registered_in(branch, month)}
     gone = ExportedBill.objects.filter(invoice__in=signs, export__reversal=None).order_by("id")
-    exports = defaultdict(list)
+    exports, went = defaultdict(list), set()
     for pk, number, is_void in gone.values_list("invoice", "export__number", "is_void"):
+        went.add(pk)
         if is_void == (signs[pk] < 0):
             exports[pk].append(number)
     return [
-        RegisterRow(invoice, signs[invoice.pk], _note(invoice, signs[invoice.pk], month), exports[invoice.pk])
-        for invoice in every_invoice(branch).filter(pk__in=signs)
+        RegisterRow(one, signs[one.pk], _note(one, signs[one.pk], month), exports[one.pk], one.pk in went)
+        for one in every_invoice(branch).filter(pk__in=signs)
     ]
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from planning.books.cost_of_goods import CostOfGoods, Sums
 from planning.books.figures import Figures, Heading
+from planning.books.month_end import stock_at_ends
 from planning.books.register import RegisterRow, totals_by_rate
 from planning.books.unmatched import Unmatched
 from planning.branches.wording import plain
@@ -56,8 +57,9 @@ def short_cost_table(cost: CostOfGoods) -> Table:
 
 
 def entries_table(figures: Figures) -> Table:
-    """Everything but the stock that the month's figures are made of."""
-    kinds = (("This month", figures.entries), ("Adjustment", figures.adjustments))
+    """Each category's rows add up to its cost, and those of the sales to net sales."""
+    own = (*figures.entries, *stock_at_ends(figures.opening, figures.closing))
+    kinds = (("This month", sorted(own, key=lambda entry: entry.day)), ("Adjustment", figures.adjustments))
     return Table(
         [Column("Date", "day"), *map(Column, ("What", "Kind", "Category", "In")), Column("Amount", "money")],
         [

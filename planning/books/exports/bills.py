@@ -10,6 +10,8 @@ from django.db.models.functions import Abs
 
 from planning.books.figures import Heading, Terms
 from planning.books.models import Accounts, DateOrder, ExportedBill, Package
+from planning.books.month_end import closed_terms
+from planning.books.months import Month
 from planning.books.purchases import heading_of
 from planning.branches.models import DAY, Branch
 from planning.branches.tax import cost_to_kitchen
@@ -61,11 +63,13 @@ def tax_key(branch: Branch, rate: Decimal | None, tax: Decimal) -> str:
 
 
 def tax_keys(branch: Branch) -> list[str]:
-    """Those that the branch's invoices have had, lowest rate first."""
+    """Those that the branch's invoices have had, lowest rate first. A closed month may have reclaimed its tax."""
+    now = Terms.now(branch)
+    taxed = max((now, *closed_terms(branch, now).values()), key=lambda terms: terms.reclaims_tax).as_branch()
     lines = InvoiceLine.objects.filter(invoice__branch=branch, invoice__reversal=None).order_by()
     taxes = lines.values_list("tax_rate").annotate(most=Max(Abs("tax")))
     rows = sorted(taxes, key=lambda row: (row[0] is None, row[0]))
-    return list(dict.fromkeys([NO_TAX, *(tax_key(branch, rate, tax) for rate, tax in rows)]))
+    return list(dict.fromkeys([NO_TAX, *(tax_key(taxed, rate, tax) for rate, tax in rows)]))
 
 
 def tax_label(key: str) -> str:
@@ -89,7 +93,8 @@ class Waiting:
 
     def __init__(self, accounts: Accounts, until: date) -> None:
         self._accounts, self._branch = accounts, accounts.branch
-        self._terms = Terms.now(self._branch)
+        self._now = Terms.now(self._branch)
+        self._closed = closed_terms(self._branch, self._now)
         self._lacking: dict[str, None] = {}
         gone = _in_force(self._branch, accounts.package).values("invoice")
         invoices = booked_invoices(self._branch, accounts.first_day or date.min, until).exclude(pk__in=gone)
@@ -107,10 +112,13 @@ class Waiting:
         return f"{self._accounts.get_package_display()} needs {', '.join(self._lacking)}."
 
     def _bill(self, invoice: Invoice) -> Bill:
+        """A bill that is dated in a closed month goes by that month's settings, however late it is exported."""
         accounts, groups = self._accounts, defaultdict(list)
+        terms = self._closed.get(Month.of(invoice.date), self._now)
+        taxed = terms.as_branch()
         for line in invoice.lines.all():
-            heading = heading_of(self._terms, line.kind, line.ingredient_id)
-            groups[self._account(heading), self._tax_name(line)].append(line)
+            heading = heading_of(terms, line.kind, line.ingredient_id)
+            groups[self._account(heading), self._tax_name(taxed, line)].append(line)
         dates = "%d/%m/%Y" if accounts.date_order == DateOrder.DAY_FIRST else "%m/%d/%Y"
         due = invoice.due or invoice.date + (0 if invoice.is_credit else accounts.days_to_pay) * DAY
         return Bill(
@@ -120,12 +128,12 @@ class Waiting:
             number=(_one_line(invoice.number) or f"RS-{invoice.pk}")[-LONGEST_NUMBER[Package(accounts.package)] :],
             day=invoice.date.strftime(dates),
             due=due.strftime(dates),
-            rows=[self._row(account, tax_name, lines) for (account, tax_name), lines in groups.items()],
+            rows=[self._row(taxed, account, tax_name, lines) for (account, tax_name), lines in groups.items()],
         )
 
-    def _row(self, account: str, tax_name: str, lines: list[InvoiceLine]) -> Row:
+    def _row(self, taxed: Branch, account: str, tax_name: str, lines: list[InvoiceLine]) -> Row:
         net, tax = total(line.net for line in lines), total(line.tax for line in lines)
-        amount = cost_to_kitchen(self._branch, net, tax)
+        amount = cost_to_kitchen(taxed, net, tax)
         description = some_of(dict.fromkeys(_one_line(line.description) for line in lines))
         return Row(account, tax_name, description or "Goods", amount, net + tax - amount)
 
@@ -134,8 +142,8 @@ class Waiting:
             self._lacking[f"an account for “{heading.label}”"] = None
         return str(code)
 
-    def _tax_name(self, line: InvoiceLine) -> str:
-        accounts, key = self._accounts, tax_key(self._branch, line.tax_rate, line.tax)
+    def _tax_name(self, taxed: Branch, line: InvoiceLine) -> str:
+        accounts, key = self._accounts, tax_key(taxed, line.tax_rate, line.tax)
         # QuickBooks has no tax codes where its tax is switched off, as it is for purchases in the United States.
         is_off = accounts.package == Package.QUICKBOOKS and not accounts.tax_names
         if key not in accounts.tax_names and not (is_off and (key == NO_TAX or not line.tax)):

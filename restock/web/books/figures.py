@@ -59,6 +59,7 @@ def cost(request: BranchRequest) -> HttpResponse:
         "headings": [
             (one.label, sums.cost, shares[one], one in goods.unknown) for one, sums in goods.by_heading.items()
         ],
+        "has_one_end": any(sums.unknown_stock for sums in goods.by_heading.values()),
         "is_stated": chosen.month in stated_sales(request.branch),
         "unmatched": len(unmatched_of(request.branch, chosen.month)),
     }

@@ -27,6 +27,11 @@ class TaxForm(forms.ModelForm[Branch]):
         model = Branch
         fields = TAX_SETTINGS
 
+    def _post_clean(self) -> None:
+        """A rate that could not be read is not also said to be missing."""
+        if not self.errors:
+            super()._post_clean()  # type: ignore[misc]
+
 
 def edit(request: BranchRequest) -> HttpResponse:
     require(request.user, request.branch, Right.OWN)

@@ -3,11 +3,12 @@ from dataclasses import replace
 import pytest
 from django.urls import reverse
 
-from planning.books.exports.bills import Waiting
+from planning.books.exports.bills import Waiting, tax_keys
 from planning.books.exports.layouts import files_of
 from planning.books.models import Package
 from planning.books.services.exporting import export_bills, take_back_export
 from planning.branches.errors import ConflictError, RefusedError
+from planning.branches.services import edit_branch
 from planning.invoices.services.taking_back import take_back_invoice
 from tests.planning.books.cafe import APRIL, MARCH, Cafe, book, march, rows_of
 
@@ -79,6 +80,35 @@ def test_tax_that_is_not_reclaimed_goes_into_the_amount_and_quickbooks_may_then_
     k.accounts(Package.QUICKBOOKS, tax_names={})
     [row] = rows_of(k.export(Package.QUICKBOOKS).files_json[0]["text"])
     assert (row["Line Amount"], row["Line Tax Code"], row["Line Tax Amount"]) == ("10.80", "", "0.00")
+
+
+@pytest.mark.parametrize("reclaimed_in_march", [True, False])
+def test_a_closed_months_bills_go_by_its_own_tax_setting(reclaimed_in_march):
+    k = Cafe(reclaims_tax=reclaimed_in_march)
+    k.close(MARCH)
+    edit_branch(actor=k.owner, branch=k.branch, reclaims_tax=not reclaimed_in_march)
+    k.branch.refresh_from_db()
+    for number, day in (("March", march(31)), ("April", APRIL.first)):
+        book(k, k.grocer, number, day, (k.kilo, "Veg", 5, 10, 8), taxes={8: "0.80"})
+    assert tax_keys(k.branch) == ["none", "8"]
+    k.accounts(tax_names={"none": "No VAT", "8": "VAT"})
+    rows = rows_of(k.export(month=APRIL).files_json[0]["text"])
+    apart, within = ("10.00", "VAT", "0.80"), ("10.80", "No VAT", "0.00")
+    expected = [apart, within] if reclaimed_in_march else [within, apart]
+    assert [(row["*UnitAmount"], row["*TaxType"], row["TaxAmount"]) for row in rows] == expected
+
+
+def test_the_register_says_whether_a_bill_that_went_and_was_taken_back_has_been_voided(client):
+    k = Cafe()
+    k.accounts()
+    invoice = bill(k, "1")
+    k.export(), k.close(MARCH)
+    take_back_invoice(actor=k.manager, invoice=invoice, reason="")
+    client.force_login(k.auditor)
+    register = reverse("books-register", query={"month": APRIL.slug})
+    assert "Yes, and not yet voided" in client.get(register).text
+    k.export()
+    assert "Voided in export 2" in client.get(register).text
 
 
 def test_equal_numbers_go_into_separate_files_and_long_or_missing_ones_are_made_to_fit():

@@ -1,6 +1,7 @@
 """One month, worked out on paper in the comments, against the pages' files and both exports."""
 
 from datetime import date
+from decimal import Decimal
 
 import pytest
 from django.urls import reverse
@@ -115,13 +116,21 @@ def test_the_late_invoice_is_an_adjustment_in_april(client, grill):
     # March's beef therefore cost 9.00 − 4.95 = 4.05 more than it was closed with. Nothing has been used in April.
     columns = (*SUMS, "Entered late for closed months", "Of it, for closed months")
     assert table(client, "cost-of-goods", APRIL, *columns)[-1] == "Total | 193.39 | 0.00 | 198.34 | 4.05 | 9.00 | 4.05"
-    assert table(client, "entries", APRIL, "Date", "What", "In", "Amount") == [
+    assert [row for row in table(client, "entries", APRIL, "Date", "What", "In", "Amount") if "Adjustment" in row] == [
         "2026-03-20 | Delivery from Butcher, invoice B-140 | Adjustment | 9.00",
         "2026-03-31 | Stock of Beef | Adjustment | -4.95",
     ]
     assert table(client, "register", APRIL, "Number", "Net", "Tax", "Note") == [
         "B-140 | 209.00 | 10.45 | Booked after March 2026 was closed"
     ]
+
+
+@pytest.mark.parametrize("month", [MARCH, APRIL])
+def test_every_entry_adds_up_to_each_categorys_cost(client, grill, month):
+    entries = [row.split(" | ") for row in table(client, "entries", month, "Category", "Amount")]
+    for row in table(client, "cost-of-goods", month, "Category", "Cost of goods")[:-1]:
+        category, cost = row.split(" | ")
+        assert sum(Decimal(amount) for own, amount in entries if own == category) == Decimal(cost)
 
 
 def test_with_tax_not_reclaimed_march_costs_all_of_it_more(client, grill):

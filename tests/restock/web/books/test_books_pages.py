@@ -62,6 +62,19 @@ def test_tax_is_set_with_its_rate(client, k):
     assert "S$2,480.00" in client.get(at("books")).text
 
 
+def test_a_rate_that_is_not_a_number_is_not_also_called_missing(client, k):
+    page = client.post(reverse("books-tax"), {"prices_include_tax": "on", "sales_tax_percent": "a fifth"}).text
+    assert "Enter a number" in page
+    assert "Give the rate" not in page
+
+
+def test_stock_that_is_known_at_one_end_only_is_explained(client, k):
+    assert "cancels its other end" not in client.get(at("books")).text
+    k.offer(k.grocer, rice := k.ingredient("Rice"), 1, 3)
+    k.count({rice: 2}, at=k.at(march(31), "23:00"))
+    assert "cancels its other end" in client.get(at("books")).text
+
+
 def test_net_sales_far_from_ours_are_queried(client, k):
     assert "ReStock has S$3,100.00" in client.post(at("books-sales"), {"net": "30000"}).text
     assert "S$3,000.00" in client.post(at("books-sales"), {"net": "3,000.00"}, follow=True).text
