@@ -9,11 +9,13 @@ from email import message_from_bytes, policy
 from email.header import decode_header, make_header
 from email.message import Message
 from pathlib import PurePosixPath
+from statistics import median
 
 from PIL import Image
 
 from planning.invoices.reading import einvoices, files, pdfs
 from planning.invoices.reading.result import UnreadableError
+from planning.invoices.reading.words import Word
 from planning.invoices.services.intake import LONGEST_NAME, File, one_line
 
 MOST_ATTACHMENTS = 50
@@ -24,6 +26,10 @@ LEAST_SHORT_SIDE, LEAST_LONG_SIDE = 300, 600
 LEAST_SHORT_SIDE_IN_TEXT, WIDEST_IN_TEXT = 480, 1.8
 MAIL_HEADER = re.compile(rb"(?:[!-9;-~]+:[^\n]*\n(?:[ \t][^\n]*\n)*)*?(?:From|MIME-Version):", re.IGNORECASE)
 LOGO = "It looks like a logo or a signature."
+STATEMENT = "It looks like a statement, which lists invoices. If it is a bill, upload it."
+# A title is this much taller than the usual print on its page.
+TITLE_HEIGHT = 1.15
+BILL_TITLES = {"invoice", "bill", "billing", "credit", "receipt"}
 NOTHING_ATTACHED = "Nothing is attached. If it links to an invoice, download that and upload it."
 
 
@@ -59,7 +65,10 @@ def contents_of(raw: bytes) -> Contents:
         except UnreadableError as error:
             contents.skipped.append((each.file.name, str(error)))
     xmls, printed = ([each.file for each in kinds if kinds[each] == kind] for kind in (files.XML, files.PDF))
-    contents.invoices = _paired(xmls, printed)
+    pages = {pdf: _first_page(pdf) for pdf in printed}
+    contents.skipped += [(pdf.name, STATEMENT) for pdf, words in pages.items() if _is_statement(words)]
+    texts = {pdf: " ".join(word.text for word in words) for pdf, words in pages.items() if not _is_statement(words)}
+    contents.invoices = _paired(xmls, texts)
     for each in (each for each in kinds if kinds[each].startswith("image/")):
         if _is_decoration(each, beside_documents=bool(xmls or printed)):
             contents.skipped.append((each.file.name, LOGO))
@@ -126,11 +135,22 @@ def _is_decoration(picture: _Attachment, *, beside_documents: bool) -> bool:
     return picture.is_in_text and (is_no_photo or (beside_documents and width >= height))
 
 
-def _paired(xmls: list[File], printed: list[File]) -> list[list[File]]:
-    """A PDF goes with the e-invoice that it is named after, or whose number it prints."""
-    if not xmls:
-        return [[pdf] for pdf in printed]
-    left = {pdf: _first_page(pdf) for pdf in printed}
+def _is_statement(page: list[Word]) -> bool:
+    """Read as an invoice, it would bill again all that it lists. Only a title counts, since small print names both."""
+
+    def said(words: list[Word]) -> set[str]:
+        return set(re.findall(r"[a-z]+", " ".join(word.text for word in words).casefold()))
+
+    if not said(page) >= {"statement", "balance"}:
+        return False
+    usual = median(word.height for word in page)
+    titles = said([word for word in page if word.height > usual * TITLE_HEIGHT])
+    return "statement" in titles and titles.isdisjoint(BILL_TITLES)
+
+
+def _paired(xmls: list[File], printed: dict[File, str]) -> list[list[File]]:
+    """A PDF goes with the e-invoice that it is named after, or whose number its first page prints."""
+    left = dict(printed)
     invoices = {xml: [xml] for xml in xmls}
 
     def take(xml: File, candidates: list[File]) -> None:
@@ -162,7 +182,7 @@ def _number(xml: File) -> re.Pattern[str] | None:
     return None
 
 
-def _first_page(pdf: File) -> str:
+def _first_page(pdf: File) -> list[Word]:
     with suppress(UnreadableError):
-        return " ".join(word.text for word in pdfs.words(pdf.data, 1))
-    return ""
+        return pdfs.words(pdf.data, 1)
+    return []

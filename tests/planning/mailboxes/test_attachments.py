@@ -1,6 +1,9 @@
-import pytest
+import io
 
-from planning.mailboxes.attachments import LOGO, NOTHING_ATTACHED, contents_of, sender_and_subject
+import pytest
+from reportlab.pdfgen.canvas import Canvas
+
+from planning.mailboxes.attachments import LOGO, NOTHING_ATTACHED, STATEMENT, contents_of, sender_and_subject
 from tests.invoice_files import pdf, picture, ubl
 from tests.planning.mailboxes.post import mail
 
@@ -17,6 +20,20 @@ def test_a_file_is_judged_by_its_bytes_and_not_by_its_name():
     assert "is not a PDF" in skipped["invoice.pdf"]
     assert "ZIP" in skipped["bills.zip"]
     assert "not an invoice" in skipped["list.xml"]
+
+
+@pytest.mark.parametrize(
+    ("title", "is_skipped"),
+    [("STATEMENT OF ACCOUNT", True), ("Invoice", False), ("Invoice/Statement", False), ("Hill Meats", False)],
+)
+def test_a_statement_is_known_by_its_title_and_not_by_its_small_print(title, is_skipped):
+    page = Canvas(file := io.BytesIO())
+    for at, line in enumerate([title, "Invoice H-1 262.50", "Balance 262.50", "Check this against your statement"]):
+        page.setFontSize(10 if at else 18)
+        page.drawString(50, 780 - 30 * at, line)
+    page.save()
+    expected = ([], {"a.pdf": STATEMENT}) if is_skipped else ([["a.pdf"]], {})
+    assert read(mail({"a.pdf": file.getvalue()})) == expected
 
 
 def test_a_photo_in_the_text_is_an_invoice_and_a_logo_or_a_banner_is_not():

@@ -196,6 +196,16 @@ def test_the_password_is_never_shown_stored_in_the_clear_or_logged(inbox, client
     assert "mail p" not in f"{pages} {rows} {caplog.text} {Login(**inbox.login())}"
 
 
+def test_a_mailbox_is_not_called_empty_before_it_has_been_read(inbox, client):
+    inbox.connect()
+    client.force_login(inbox.kitchen.owner)
+    page = client.get("/mailbox/").text
+    assert "Not to the end yet" in page
+    assert "No mail yet" not in page
+    inbox.poll()
+    assert "No mail yet" in client.get("/mailbox/").text
+
+
 def test_after_a_restore_under_another_secret_key_it_asks_for_the_password_and_goes_on(inbox, settings, client):
     inbox.connect()
     inbox.deliver(mail({"a": pdf("1")}))
