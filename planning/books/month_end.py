@@ -34,6 +34,16 @@ def registered_in(branch: Branch, month: Month) -> tuple[Registered, ...]:
     return own.registered if own else _register(branch, month, closed)
 
 
+def closing_stock_of(branch: Branch, month: Month) -> Valuation:
+    """`Figures.closing`, without the cost of working out the rest."""
+    own = branch.closings.filter(reversal=None, first_day=month.first).first()
+    return own.figures.closing if own else _stock_at_end(branch, month)
+
+
+def _stock_at_end(branch: Branch, month: Month) -> Valuation:
+    return value_stock(branch, min(month.last, branch.today()))
+
+
 def closed_terms(branch: Branch, now: Terms) -> dict[Month, Terms]:
     """The settings that each closed month keeps, without the cost of reading its figures."""
     stored = branch.closings.filter(reversal=None).values_list("first_day", "figures_json__terms")
@@ -55,7 +65,7 @@ def _open_month(branch: Branch, month: Month, closed: Sequence[Figures]) -> Figu
     purchases, sales = Purchases(branch, terms), Sales(branch, terms)
     entries = [*purchases.entries(), *sales.entries()]
     opening = value_stock(branch, month.first - DAY, closed[-1].closing.listed_costs if closed else None)
-    closing = value_stock(branch, min(month.last, branch.today()))
+    closing = _stock_at_end(branch, month)
     reported = (entry for figures in closed for entry in (*figures.entries, *figures.adjustments))
     changed = [
         *(entry for entry in entries if entry.day not in month),

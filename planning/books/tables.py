@@ -11,6 +11,7 @@ from planning.books.register import RegisterRow, totals_by_rate
 from planning.books.unmatched import Unmatched
 from planning.branches.wording import plain
 from planning.reports.table import UNIT, Cell, Column
+from planning.reports.valuation import Valuation
 
 SUMS = {
     "opening": "Opening stock",
@@ -70,7 +71,7 @@ def entries_table(figures: Figures) -> Table:
     )
 
 
-def stock_table(figures: Figures) -> Table:
+def stock_table(stock: Valuation) -> Table:
     return Table(
         [
             Column("Item"),
@@ -83,7 +84,7 @@ def stock_table(figures: Figures) -> Table:
         ],
         [
             (held.name, Heading(held.category).label, held.unit, held.quantity, held.basis, held.value, held.counted_on)
-            for held in figures.closing.holdings
+            for held in stock.holdings
         ],
     )
 

@@ -70,9 +70,8 @@ def advance(
     if not trade or trade.since > needed:
         trade = _reaching_back(Trade.load(branch, since=needed), trade)
     movements = defaultdict(list)
-    for movement in in_order([*recorded, *sales_movements(trade, book, counts, since)]):
-        if movement.day < to:
-            movements[movement.ingredient_id].append(movement)
+    for movement in in_order([*recorded, *sales_movements(trade, book, counts, since, before=to)]):
+        movements[movement.ingredient_id].append(movement)
     for pk in movements.keys() & position.books.keys():
         position.books[pk].play(movements[pk], by_usage=pk in position.by_usage)
     position.missing_days += [day for day in trade.missing_days(since) if day < to]

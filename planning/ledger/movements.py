@@ -57,14 +57,16 @@ def recorded_movements(branch: Branch, since: date, until: datetime | None = Non
     return [movement for movement in movements if movement.day >= since]
 
 
-def sales_movements(trade: Trade, book: RecipeBook, counts: Iterable[Movement], since: date) -> Iterator[Movement]:
+def sales_movements(
+    trade: Trade, book: RecipeBook, counts: Iterable[Movement], since: date, before: date = date.max
+) -> Iterator[Movement]:
     """What each day's sales used of each ingredient, cut wherever a count of it fell during the day."""
     cuts: dict[date, dict[int, list[datetime]]] = defaultdict(lambda: defaultdict(list))
     for count in counts:
         cuts[count.day][count.ingredient_id].append(count.at)
     times = times_on(trade.branch, cuts)
     for day, trading in trade.days.items():
-        if day >= since and (trading.closing is not None or trading.part_days):
+        if since <= day < before and (trading.closing is not None or trading.part_days):
             yield from _day_of_sales(day, trading, times.get(day, {}), book, cuts.get(day, {}))
 
 

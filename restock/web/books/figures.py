@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from planning.books import tables
 from planning.books.cost_of_goods import CostOfGoods
 from planning.books.figures import Heading
-from planning.books.month_end import figures_of
+from planning.books.month_end import closing_stock_of, figures_of
 from planning.books.months import Month
 from planning.books.register import register_of, totals_by_rate
 from planning.books.sales import stated_sales
@@ -26,7 +26,7 @@ from restock.web.request import BranchRequest
 FILES: dict[str, Callable[[Branch, Month], tables.Table]] = {
     "cost-of-goods": lambda branch, month: tables.cost_table(CostOfGoods.of(figures_of(branch, month))),
     "entries": lambda branch, month: tables.entries_table(figures_of(branch, month)),
-    "stock": lambda branch, month: tables.stock_table(figures_of(branch, month)),
+    "stock": lambda branch, month: tables.stock_table(closing_stock_of(branch, month)),
     "register": lambda branch, month: tables.register_table(register_of(branch, month)),
     "unmatched": lambda branch, month: tables.unmatched_table(unmatched_of(branch, month)),
 }
@@ -69,7 +69,7 @@ def cost(request: BranchRequest) -> HttpResponse:
 @require_safe
 def stock(request: BranchRequest) -> HttpResponse:
     chosen = ChosenMonth(request)
-    held = figures_of(request.branch, chosen.month).closing
+    held = closing_stock_of(request.branch, chosen.month)
     context = {
         "chosen": chosen,
         "stock": held,

@@ -12,6 +12,7 @@ from planning.branches.errors import ConflictError, NotAllowedError, RefusedErro
 from planning.branches.services import edit_branch
 from planning.house.services.refunds import record_refund
 from planning.house.services.tickets import Ticket, TicketLine, record_tickets
+from planning.ledger import movements
 from planning.ledger.models import Measure
 from planning.ledger.services.batches import record_batch
 from planning.ledger.services.day_totals import record_day_total
@@ -22,6 +23,7 @@ from planning.orders.goods import Goods
 from planning.orders.services.credits import return_goods, settle_credit
 from planning.orders.services.delivery_corrections import take_back_delivery
 from planning.orders.services.receiving import receive_delivery
+from planning.reports.valuation import value_stock
 from tests.kitchen import Kitchen, dec, key
 from tests.planning.books.cafe import APRIL, MARCH, MAY, Cafe, march
 
@@ -212,3 +214,10 @@ def test_only_the_figures_that_were_looked_at_are_closed_and_the_warnings_are_ke
     warning, stale = close_month(**k.as_manager, month=MARCH, seen=stamp()).left_open
     assert warning.startswith("Deliveries with no invoice: 1, for S$60.00.")
     assert stale.startswith("S$37.80 of the closing stock was not counted in the month's last week: Vegetables.")
+
+
+def test_a_past_days_stock_does_not_work_out_the_sales_that_came_after_it(monkeypatch):
+    k, days, work_out = Cafe(), [], movements._day_of_sales
+    monkeypatch.setattr(movements, "_day_of_sales", lambda day, *rest: days.append(day) or work_out(day, *rest))
+    assert value_stock(k.branch, march(3)).value_of() == 34
+    assert max(days) == march(3)
