@@ -6,7 +6,7 @@ come to. Every such change is a doubt, and so is a page that does not balance at
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import combinations
 
@@ -43,6 +43,10 @@ Change = tuple[Entry, Decimal | None]
 def balance(rows: Sequence[Row], table: Table) -> Balance:
     place = {row: at for at, row in enumerate(rows)}
     labelled = labels.figures(rows)
+    if own := _own_total(labelled, table, place):
+        named = own if own.label in FINAL else replace(own, label=Label.TOTAL)
+        labelled = [named if each is own else each for each in labelled]
+        table = replace(table, ends=sorted({*table.ends, own.row}, key=place.__getitem__))
     tries = []
     for end in _ends(table, place):
         entries = [entry for entry in table.entries if place[entry.row] < end]
@@ -76,6 +80,17 @@ def balance(rows: Sequence[Row], table: Table) -> Balance:
                     found.doubts = [*_left_out(changes), *_loose_ends(found, table, place)]
                     return found
     return _unbalanced(*tries[0][1:])
+
+
+def _own_total(labelled: Sequence[Labelled], table: Table, place: dict[Row, int]) -> Labelled | None:
+    """A figure after the lines that makes what is due with an earlier balance is the total, whatever it is called."""
+    own = totals.less_earlier_balance(labelled)
+    proved = {place[entry.row]: entry.amount.figure for entry in table.entries if entry.is_surely_a_line}
+    # What is brought forward may be this invoice's own lines, and then only a fee is left.
+    if not own or not proved or 2 * own <= sum(proved.values()):
+        return None
+    after = [each for each in labelled if place[each.row] > max(proved) and each.value == own]
+    return next((each for each in after if each.label in (None, Label.FEE, *FINAL)), None)
 
 
 def _stops_short(way: Totals, figures: Sequence[Labelled], kept: dict[Entry, Decimal]) -> bool:

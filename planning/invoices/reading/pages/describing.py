@@ -114,6 +114,7 @@ def _parts(entry: Entry, row: Row, count: Token | None) -> tuple[str, str, str]:
         if not is_figure and (row is not entry.row or token.word.left < entry.amount.word.right):
             phrases[-1].append(token)
     words: list[str] = []
+    units: list[str] = []
     codes, packs = [], []
     for phrase in filter(None, phrases):
         roles, first = entry.headings.roles(phrase[0].word), phrase[0]
@@ -136,9 +137,10 @@ def _parts(entry: Entry, row: Row, count: Token | None) -> tuple[str, str, str]:
         ):
             codes.append(text)
         elif _is_wording(phrase, text) and not (words and roles & {*_NOT_WORDS, Role.UNIT}):
-            words.append(text)
-    pack = " x ".join(packs)
-    return " ".join(words), min(codes, key=lambda code: len(code) > 11, default=""), pack if _PACK.search(pack) else ""
+            # One word under the heading for units, such as "punnet", is the name only if nothing else is.
+            (units if roles == {Role.UNIT} and text.isalpha() else words).append(text)
+    pack, shortest = " x ".join(packs), min(codes, key=lambda code: len(code) > 11, default="")
+    return " ".join(words or units), shortest, pack if _PACK.search(pack) else ""
 
 
 def _is_wording(phrase: Sequence[Token], text: str) -> bool:

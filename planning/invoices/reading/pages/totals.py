@@ -48,6 +48,9 @@ def possible(figures: Sequence[Labelled]) -> dict[Decimal, Totals]:
     added = {taxes.amount_of(each): each for each in reversed(readings) if taxes.amount_of(each)}
     adjustments = list(_adjustments(figures))
     printed = {(each.value, each.label): None for each in figures if each.label in _RANKS}
+    own = less_earlier_balance(figures)
+    if own and not any(each.value == own and each.label in FINAL for each in figures):
+        printed[own, Label.DUE] = None
     found: dict[Decimal, Totals] = {}
     for total, label in sorted(printed, key=lambda pair: -_RANKS[pair[1]])[:_MOST_TOTALS]:
         included = next((each for each in readings if 0 < abs(taxes.amount_of(each)) < abs(total) / 4), ())
@@ -57,6 +60,13 @@ def possible(figures: Sequence[Labelled]) -> dict[Decimal, Totals]:
                 if way.lines not in found or way.merit > found[way.lines].merit:
                     found[way.lines] = way
     return found
+
+
+def less_earlier_balance(figures: Sequence[Labelled]) -> Decimal | None:
+    """What is due at the foot of the page, less the earlier balance that is printed on the way to it."""
+    balances = [at for at, each in enumerate(figures) if each.label is Label.BALANCE]
+    due = [each for each in figures[balances[-1] :] if each.label in FINAL] if balances else []
+    return due[-1].value - figures[balances[-1]].value if due else None
 
 
 def likeliest(figures: Sequence[Labelled], ways: dict[Decimal, Totals], lines: Decimal) -> Totals | None:

@@ -189,6 +189,78 @@ Balance due                     150.00
         "5 = 200.00",
         "200.00",
     ),
+    "an earlier balance, and a total by another name": (
+        """
+Item           Qty    Price     Amount
+Turkey           5    40.00     200.00
+Goose            1    55.00      55.00
+This week                       255.00
+Previous balance                212.40
+Total now due                   467.40
+""",
+        "5 = 200.00, 1 = 55.00",
+        "255.00",
+    ),
+    "an earlier balance, and a total that sounds like a fee": (
+        """
+Item           Qty    Price     Amount
+Turkey           5    40.00     200.00
+Goose            1    55.00      55.00
+Previous balance                212.40
+Current charges                 255.00
+Amount due                      467.40
+""",
+        "5 = 200.00, 1 = 55.00",
+        "255.00",
+    ),
+    "an earlier balance of nothing": (
+        """
+Item           Qty    Price     Amount
+Turkey           5    40.00     200.00
+Goose            1    55.00      55.00
+This invoice                    255.00
+Previous balance                  0.00
+Amount due                      255.00
+""",
+        "5 = 200.00, 1 = 55.00",
+        "255.00",
+    ),
+    "an earlier balance, and no total without it": (
+        """
+Item           Qty    Price     Amount
+Turkey           5    40.00     200.00
+Goose            1    55.00      55.00
+Subtotal                        255.00
+VAT 20%                          51.00
+Previous balance                212.40
+Total due                       518.40
+""",
+        "5 = 200.00, 1 = 55.00",
+        "306.00",
+    ),
+    "an earlier balance, and a total under the heading for totals": (
+        """
+Item           Qty    Price      Total
+Turkey           5    40.00     200.00
+This invoice                    200.00
+Previous balance                212.40
+Total now due                   412.40
+""",
+        "5 = 200.00",
+        "200.00",
+    ),
+    "a fee after the lines that are brought forward": (
+        """
+Item           Qty    Price     Amount
+Turkey           5    40.00     200.00
+Subtotal                        200.00
+Brought forward                 200.00
+Delivery                          5.00
+Total                           205.00
+""",
+        "5 = 200.00",
+        "205.00",
+    ),
     "returns in brackets": (
         """
 Item           Qty    Price     Amount

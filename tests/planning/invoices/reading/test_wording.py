@@ -132,3 +132,14 @@ def test_one_word_of_a_name_does_not_make_a_fee(name, kind):
     (line,) = read_typed(f"{name:24}   1     7.00     7.00\n{'Total':24}                  7.00").lines
 
     assert line.kind is kind
+
+
+def test_an_unknown_unit_before_a_name_is_no_part_of_it():
+    reading = read_typed("""
+        Qty   Unit      Description       Price    Amount
+          2   net       Onions brown       7.80     15.60
+          3   punnet    Strawberries       2.00      6.00
+        Total                                       21.60
+    """)
+
+    assert [line.description for line in reading.lines] == ["Onions brown", "Strawberries"]
