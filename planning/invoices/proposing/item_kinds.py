@@ -17,7 +17,8 @@ FOOD, DRINK = CostCategory.FOOD, CostCategory.DRINK
 KINDS = [
     (
         ItemKind(CostCategory.CLEANING, 365),
-        "bleach detergent sanitiser sanitizer degreaser disinfectant cleaner soap dishwasher rinse scourer mop",
+        "bleach detergent sanitiser sanitizer degreaser disinfectant cleaner soap dishwasher rinse scourer mop "
+        "washing laundry descaler towel centrefeed 2ply",
     ),
     (
         ItemKind(CostCategory.PACKAGING, 365),
@@ -35,7 +36,10 @@ KINDS = [
         "milk cream yoghurt yogurt mozzarella tofu bacon ham tomato lettuce spinach cucumber mushroom leek courgette "
         "zucchini aubergine broccoli celery avocado banana pea cake",
     ),
-    (ItemKind(DRINK, 180), "wine beer lager ale cider vodka gin rum whisky cola lemonade tonic coffee tea"),
+    (
+        ItemKind(DRINK, 180),
+        "wine beer lager ale cider vodka gin rum whisky cola lemonade tonic coffee tea sparkling prosecco",
+    ),
     (ItemKind(FOOD, 14), "egg butter cheddar parmesan onion potato garlic carrot lemon lime apple cabbage ginger"),
     (ItemKind(FOOD, 180), "sugar rice salt spaghetti penne lentil honey jam cocoa"),
 ]

@@ -12,7 +12,7 @@ from planning.catalogue.models import Supplier
 from planning.invoices.models import Draft, State
 from planning.invoices.proposing.descriptions import in_usual_case
 from planning.invoices.selectors import waiting_drafts
-from planning.invoices.senders import name_words, supplier_named
+from planning.invoices.senders import name_key, supplier_named
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def piles_of(branch: Branch) -> list[Pile]:
     drafts = unused_drafts(branch).filter(state=State.OPEN).prefetch_related("lines", "files")
     for draft in sorted(drafts, key=lambda draft: (draft.date or date.min, draft.pk)):
         supplier = draft.supplier or named(draft.supplier_name)
-        found[supplier or " ".join(name_words(draft.supplier_name)) or draft].append(draft)
+        found[supplier or name_key(draft.supplier_name) or draft].append(draft)
     piles = (Pile(branch, key if isinstance(key, Supplier) else None, drafts) for key, drafts in found.items())
     return sorted(piles, key=lambda pile: pile.name.casefold())
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from planning.branches.errors import RefusedError
@@ -123,7 +124,7 @@ class Proposal:
             like=None if item else most_alike(name, [item for item in self._items.values() if item.active]),
             offer=self._offer_of(item, offer, packing) if item else None,
             is_charge=not meant and is_a_charge(described.name),
-            doubts=[*line.doubts, *self._price_doubts(lines)],
+            doubts=[*line.doubts, *self._discount_doubts(line), *self._price_doubts(lines)],
         )
 
     def _offer_of(self, item: Ingredient, known: Offer | None, packing: Packing) -> Offer | None:
@@ -134,6 +135,22 @@ class Proposal:
                 return known
             return next((each for each in self._offers if (each.ingredient, each.pack_size) == (item, size)), None)
         return None
+
+    def _discount_doubts(self, line: DraftLine) -> list[str]:
+        """A discount in a row of its own may be for one week only, or for more than the line above it."""
+        below, price = self._discounts_below.get(line), self._prices.get(line)
+        if not below or not price or price == line.unit_price:
+            return []
+        off = money(-below.amount, line.draft.currency or self.branch.currency)
+        return [f"This price is after “{below}”, {off}. If you will not get that again, give the usual price."]
+
+    @cached_property
+    def _discounts_below(self) -> dict[DraftLine, DraftLine]:
+        return {
+            line: below
+            for line, below in pairwise(self.lines)
+            if below.draft_id == line.draft_id and below.kind == Kind.DISCOUNT and not below.is_on_the_whole
+        }
 
     def _price_doubts(self, lines: list[DraftLine]) -> list[str]:
         priced = [(price, line.draft) for line in lines if (price := self._prices.get(line))]

@@ -80,6 +80,9 @@ def test_a_pack_that_could_be_two_things_is_asked_about(line):
     ("name", "category", "days"),
     [
         ("Thick Bleach", "cleaning", 365),
+        ("Washing up liquid", "cleaning", 365),
+        ("Blue roll 2ply", "cleaning", 365),
+        ("Sparkling water", "drink", 180),
         ("Napkins", "packaging", 365),
         ("Red wine", "drink", 180),
         ("Red wine vinegar", "food", 180),

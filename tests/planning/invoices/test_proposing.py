@@ -8,9 +8,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from planning.catalogue.models import Ingredient, Offer, PriceChange, Supplier
 from planning.invoices import worker
 from planning.invoices.identifying import identify
-from planning.invoices.models import Draft, Origin, State, Wording
+from planning.invoices.models import Draft, Kind, Origin, State, Wording
 from planning.invoices.netting import net_out
 from planning.invoices.proposing.models import InvoiceImport
+from planning.invoices.senders import supplier_named
 from planning.invoices.services.intake import File, add_document
 from planning.orders.selectors import price_changes_taken_back
 from planning.plans.services.unit_change import change_unit
@@ -94,6 +95,22 @@ def test_a_pile_gives_a_supplier_items_and_the_newest_prices_and_no_stock_or_deb
     branch = office.kitchen.branch
     assert not any((branch.facts.all(), branch.invoices.all(), branch.receipts.all()))
     assert set(Draft.objects.values_list("state", flat=True)) == {State.DISCARDED}
+
+
+def test_a_space_that_ocr_drops_or_adds_makes_no_second_supplier(office):
+    office.upload(BLEACH, supplier="Marlow & SonsProduce Ltd", day="2026-02-10")
+    assert not office.save(office.upload(LEEKS, supplier="Marlow & Sons Produce Ltd"))
+    assert [name for name, *_ in offers()] == ["Bleach", "Leeks"]
+    assert supplier_named("Mar low&Sons Produce Leeds") == Supplier.objects.get()
+    assert supplier_named("Marlow & Sons Producers") is None
+
+
+def test_a_price_that_a_discount_beneath_has_lowered_is_queried(office):
+    draft = office.upload(LEEKS, BLEACH, ("Promo", 1, "-2.00"))
+    draft.lines.filter(description="Promo").update(kind=Kind.DISCOUNT)
+    assert "This price is after “Promo”, S$2.00." in office.save(draft)
+    assert not office.save(draft, {"Bleach": {"price": "8.00"}})
+    assert offers() == [("Bleach", 10, "L", 8), ("Leeks", 5, "kg", dec(9.5))]
 
 
 def test_saving_twice_saves_once(office):
