@@ -62,7 +62,9 @@ def so_much(row: Row, quantity: Decimal, *, as_ordered: bool = False) -> str:
     packs = round(quantity / size, 3)
     if row.is_weighed or packs % 1:
         return amount(round(quantity, 3), row.item.unit)
-    return f"{plain(packs)} × {amount(size, row.item.unit)}"
+    # At the door a case is known by what is printed on it, and not by the 7.92 L that its cans hold.
+    words = row.goods.pack_words if size == row.goods.pack_size else ""
+    return f"{plain(packs)} × {words or amount(size, row.item.unit)}"
 
 
 def _at_the_door(row: Row, name: str, currency: str) -> Iterator[Difference]:

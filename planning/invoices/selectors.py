@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
 
 from planning.branches.models import Branch
 from planning.invoices.models import Draft, Invoice, InvoiceLine, InvoiceQuerySet, State
@@ -77,10 +77,16 @@ def invoices_for(receipt: Receipt) -> InvoiceQuerySet:
 
 
 def drafts_for(receipt: Receipt) -> QuerySet[Draft]:
-    """The invoices that are booked for a delivery, and those that a person has said are for it."""
+    """The invoices that are booked for a delivery, and those that a person has said are for it.
+
+    `given_back` is what a booked one takes off that settles no claim, and so is on no delivery, such as for empties.
+    """
+    lines = InvoiceLine.objects.filter(invoice__draft=OuterRef("pk"), invoice__reversal=None)
+    given_back = lines.filter(net__lt=0, settlement=None).values("invoice").annotate(sum=-Sum("net")).values("sum")
     said = Q(state__in=WAITING, receipts__in=versions_of(receipt))
     drafts = receipt.branch.invoice_drafts.defer("reading_json")
-    return drafts.filter(Q(pk__in=invoices_for(receipt).values("draft")) | Q(pk__in=drafts.filter(said).values("pk")))
+    found = drafts.filter(Q(pk__in=invoices_for(receipt).values("draft")) | Q(pk__in=drafts.filter(said).values("pk")))
+    return found.annotate(given_back=Subquery(given_back))
 
 
 def why_held(receipt: Receipt) -> str:

@@ -125,6 +125,16 @@ class Shown:
         return str(capfirst(", ".join(f"{way} {words}" for way, words in said.items())))
 
     @property
+    def printed(self) -> list[tuple[DraftLine, Decimal | None]]:
+        """Each line, with this row's share of its amount if other deliveries have the rest."""
+        shares = {
+            part.known.line: part.known.line.amount * part.net / whole
+            for part in (self.row.parts if self.row else ())
+            if (whole := part.known.cost.net) and part.net != whole
+        }
+        return [(line, shares.get(line)) for line in self.lines]
+
+    @property
     def fewer(self) -> Decimal:
         return max(Decimal(0), self.row.packs - ONE) if self.row else ONE
 

@@ -11,6 +11,7 @@ from planning.invoices import worker
 from planning.invoices.models import Draft, State
 from planning.invoices.reading import document
 from planning.invoices.reading.result import Reading, Source
+from planning.invoices.selectors import current_receipt
 from planning.orders.selectors import open_credits
 from restock.tools import registry
 from restock.tools.contract import Caller
@@ -200,3 +201,24 @@ def test_a_new_pack_is_shown_beside_the_one_that_was_ordered(k, client):
     page = words(client.get(reverse("invoice", args=[k.bill(line("Tomatoes 4kg", 10, 12), CREAM).pk])))
     assert "Billed 4 kg for S$12.00. You agreed 5 kg for S$12.00. So 40 kg came, not 50 kg." in page
     assert "Ordered 10 × 5 kg, came 10 × 4 kg, billed 10 × 4 kg" in page
+
+
+def test_a_line_for_two_deliveries_shows_the_share_of_each(k, client):
+    k.receive(k.order)
+    k.set_clock(MON + DAY, "09:00")
+    k.deliver(k.crate, 7)
+    page = words(client.get(reverse("invoice", args=[k.bill(line("Tomatoes", 17, 12), CREAM).pk])))
+    assert re.findall(r"S\$(\S+) of S\$(\S+)", page) == [("120.00", "204.00"), ("84.00", "204.00")]
+
+
+def test_packs_are_counted_in_the_words_of_their_order(k, client):
+    k.order.lines.filter(offer=k.crate).update(pack_words="4 punnets")
+    page = words(client.get(reverse("invoice", args=[k.bill(TOMATOES, CREAM).pk])))
+    assert "Billed 10 × 4 punnets, as ordered" in page
+
+
+def test_a_delivery_says_what_its_invoice_takes_off_for_empties(k, client):
+    receipt = k.receive(k.order)
+    book(k, k.bill(TOMATOES, CREAM, line("Empties", -1, 3), line("Pallet", -1, 5)))
+    page = words(client.get(reverse("delivery", args=[current_receipt(receipt).pk])))
+    assert "is booked. It also takes off S$8.00, which is not in the figures above." in page
