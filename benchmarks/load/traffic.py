@@ -49,7 +49,7 @@ class Traffic:
         if which % COUNT_EVERY == 0:
             fact = Fact(branch, "count", rng.randint(0, 6) + serial)
             form = {"key": f"load-{number}", f"ingredient-{rng.choice(self.ingredients)}": str(fact.figure)}
-            post = partial(self._as_manager, "POST", "/today/count/", branch, form)
+            post = partial(self._count, branch, form)
         else:
             fact = Fact(branch, "sales", rng.randint(15, 25) + serial)
             body = {"day": str(self.today - timedelta(rng.randint(1, 14))), "portions": {"Dish 0": str(fact.figure)}}
@@ -66,6 +66,14 @@ class Traffic:
     @property
     def tally(self) -> Counter[str]:
         return Counter(self.answers)
+
+    def _count(self, branch: int, form: dict[str, str]) -> httpx.Response:
+        """A figure that is queried as far from the usual is confirmed."""
+        answer = self._as_manager("POST", "/today/count/", branch, form)
+        while tick := re.search(r'type="checkbox" name="(\w+)" value="(\w+)">Yes, that is right', answer.text):
+            self.answers.append("counts queried and confirmed")
+            answer = self._as_manager("POST", "/today/count/", branch, form | {tick[1]: tick[2]})
+        return answer
 
     def _approvers(self, branch: int) -> list[Callable[[], None]]:
         """Two, who have read the same card."""
