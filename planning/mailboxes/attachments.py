@@ -9,12 +9,12 @@ from email import message_from_bytes, policy
 from email.header import decode_header, make_header
 from email.message import Message
 from pathlib import PurePosixPath
-from statistics import median
 
 from PIL import Image
 
 from planning.invoices.reading import einvoices, files, pdfs
 from planning.invoices.reading.result import UnreadableError
+from planning.invoices.reading.statements import is_statement
 from planning.invoices.reading.words import Word
 from planning.invoices.services.intake import LONGEST_NAME, File, one_line
 
@@ -27,9 +27,6 @@ LEAST_SHORT_SIDE_IN_TEXT, WIDEST_IN_TEXT = 480, 1.8
 MAIL_HEADER = re.compile(rb"(?:[!-9;-~]+:[^\n]*\n(?:[ \t][^\n]*\n)*)*?(?:From|MIME-Version):", re.IGNORECASE)
 LOGO = "It looks like a logo or a signature."
 STATEMENT = "It looks like a statement, which lists invoices. If it is a bill, upload it."
-# A title is this much taller than the usual print on its page.
-TITLE_HEIGHT = 1.15
-BILL_TITLES = {"invoice", "bill", "billing", "credit", "receipt"}
 NOTHING_ATTACHED = "Nothing is attached. If it links to an invoice, download that and upload it."
 
 
@@ -66,8 +63,8 @@ def contents_of(raw: bytes) -> Contents:
             contents.skipped.append((each.file.name, str(error)))
     xmls, printed = ([each.file for each in kinds if kinds[each] == kind] for kind in (files.XML, files.PDF))
     pages = {pdf: _first_page(pdf) for pdf in printed}
-    contents.skipped += [(pdf.name, STATEMENT) for pdf, words in pages.items() if _is_statement(words)]
-    texts = {pdf: " ".join(word.text for word in words) for pdf, words in pages.items() if not _is_statement(words)}
+    contents.skipped += [(pdf.name, STATEMENT) for pdf, words in pages.items() if is_statement(words)]
+    texts = {pdf: " ".join(word.text for word in words) for pdf, words in pages.items() if not is_statement(words)}
     contents.invoices = _paired(xmls, texts)
     for each in (each for each in kinds if kinds[each].startswith("image/")):
         if _is_decoration(each, beside_documents=bool(xmls or printed)):
@@ -133,19 +130,6 @@ def _is_decoration(picture: _Attachment, *, beside_documents: bool) -> bool:
         return True
     is_no_photo = short < LEAST_SHORT_SIDE_IN_TEXT or width > height * WIDEST_IN_TEXT
     return picture.is_in_text and (is_no_photo or (beside_documents and width >= height))
-
-
-def _is_statement(page: list[Word]) -> bool:
-    """Read as an invoice, it would bill again all that it lists. Only a title counts, since small print names both."""
-
-    def said(words: list[Word]) -> set[str]:
-        return set(re.findall(r"[a-z]+", " ".join(word.text for word in words).casefold()))
-
-    if not said(page) >= {"statement", "balance"}:
-        return False
-    usual = median(word.height for word in page)
-    titles = said([word for word in page if word.height > usual * TITLE_HEIGHT])
-    return "statement" in titles and titles.isdisjoint(BILL_TITLES)
 
 
 def _paired(xmls: list[File], printed: dict[File, str]) -> list[list[File]]:

@@ -3,6 +3,7 @@ import io
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
+from planning.invoices.reading import document
 from planning.mailboxes.attachments import LOGO, NOTHING_ATTACHED, STATEMENT, contents_of, sender_and_subject
 from tests.invoice_files import pdf, picture, ubl
 from tests.planning.mailboxes.post import mail
@@ -34,6 +35,7 @@ def test_a_statement_is_known_by_its_title_and_not_by_its_small_print(title, is_
     page.save()
     expected = ([], {"a.pdf": STATEMENT}) if is_skipped else ([["a.pdf"]], {})
     assert read(mail({"a.pdf": file.getvalue()})) == expected
+    assert any("like a statement" in doubt for doubt in document.read([file.getvalue()]).doubts) is is_skipped
 
 
 def test_a_photo_in_the_text_is_an_invoice_and_a_logo_or_a_banner_is_not():

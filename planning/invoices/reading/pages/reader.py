@@ -7,8 +7,10 @@ from planning.invoices.reading.pages import balancing, dates, header, lines, row
 from planning.invoices.reading.pages.balancing import Balance
 from planning.invoices.reading.pages.rows import Row
 from planning.invoices.reading.result import Prior, Reading, Source, Tax
+from planning.invoices.reading.statements import is_statement
 from planning.invoices.reading.words import Word
 
+STATEMENT = "This looks like a statement, which lists other invoices. Booking it would bill them again."
 _SURE = 0.55
 """OCR's score for a letter below which it is doubted."""
 
@@ -37,6 +39,7 @@ def read(pages: Sequence[Sequence[Word]], prior: Prior, source: Source) -> Readi
         net=totals.total - taxes.amount_of(by_rate) if totals else None,
         total=totals.total if totals else None,
         doubts=(
+            *([STATEMENT] if pages and is_statement(pages[0]) else []),
             *balance.doubts,
             *_tax_doubts(balance, by_rate),
             *_header_doubts(every_row, len(pages), number, dated.doubt),
