@@ -3,6 +3,7 @@
 from collections import defaultdict
 from datetime import date, datetime
 from decimal import Decimal
+from functools import partial
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -30,21 +31,36 @@ class Entry(NamedTuple):
     modifiers: Asked
 
 
+class Lines(NamedTuple):
+    """By fact."""
+
+    portions: dict[int, Portions]
+    modifiers: dict[int, Asked]
+
+
 def entries_of(facts: QuerySet[Fact]) -> list[Entry]:
     found = list(facts.values_list("id", "kind", "day", "happened_at", "key", "rung_up"))
     if not found:
         return []
-    if len(found) < MANY:
-        lines, asked = _lines_of(facts)
-    else:
-        # By id, since one of `facts` may have been taken back by now.
-        ids = sorted(fact[0] for fact in found)
-        key = f"sales/{sha256(repr(ids).encode()).hexdigest()}"
-        lines, asked = cached_under(key, lambda: _lines_of(Fact.objects.filter(pk__in=ids)))
+    lines, asked = _lines_of(facts) if len(found) < MANY else _kept_lines({fact[0]: fact[2] for fact in found})
     return [Entry(*fact, lines[fact[0]], asked[fact[0]]) for fact in found]
 
 
-def _lines_of(facts: QuerySet[Fact]) -> tuple[dict[int, Portions], dict[int, Asked]]:
+def _kept_lines(days: dict[int, date]) -> Lines:
+    """Of the facts with these ids. They are kept by the quarter, so a new day of sales has only its own read again."""
+    quarters = defaultdict(list)
+    for pk, day in sorted(days.items()):
+        quarters[day.year, (day.month - 1) // 3].append(pk)
+    lines, asked = Lines(defaultdict(dict), defaultdict(dict))
+    for ids in quarters.values():
+        key = f"sales/{sha256(repr(ids).encode()).hexdigest()}"
+        kept = cached_under(key, partial(_lines_of, Fact.objects.filter(pk__in=ids)))
+        lines |= kept.portions
+        asked |= kept.modifiers
+    return Lines(lines, asked)
+
+
+def _lines_of(facts: QuerySet[Fact]) -> Lines:
     lines: dict[int, Portions] = defaultdict(dict)
     # Equal figures share one object, so that the cached copy is small and quick to load.
     figures: dict[Decimal, Decimal] = {}
@@ -53,4 +69,4 @@ def _lines_of(facts: QuerySet[Fact]) -> tuple[dict[int, Portions], dict[int, Ask
     asked: dict[int, Asked] = defaultdict(dict)
     for row in ModifierLine.objects.filter(fact__in=facts).values_list("fact", "dish", "modifier", "portions"):
         asked[row[0]][row[1:3]] = row[3]
-    return lines, asked
+    return Lines(lines, asked)

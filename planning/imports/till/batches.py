@@ -12,8 +12,8 @@ from planning.imports.models import Summary
 from planning.imports.till.customer_orders import TICKETS_KEPT
 from planning.ledger.backfill import needs_backfill
 
-# Work is counted in lines. A batch of this many takes about a fifth of a second.
-BATCH_LINES = 15_000
+# Work is counted in lines. A batch of this many takes about a seventh of a second.
+BATCH_LINES = 10_000
 LINES_FOR_A_DAY = 150
 # A recent line also becomes a row of a customer order.
 RECENT_TIMES = 8
