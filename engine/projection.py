@@ -50,8 +50,9 @@ class Stock:
         self._secured: dict[str, list[Supply]] = {ingredient: [] for ingredient in self._life}
         for lot in snapshot.lots:
             last = (lot.use_by - start).days if lot.use_by else UNDATED
-            if lot.quantity and last >= 0:
-                self._secured[lot.ingredient].append(Supply(last, Source.ON_HAND, 0, lot.quantity))
+            first = max((lot.usable_from - start).days, 0) if lot.usable_from else 0
+            if lot.quantity and last >= first:
+                self._secured[lot.ingredient].append(Supply(last, Source.ON_HAND, first, lot.quantity))
         for due in snapshot.commitments:
             first = (due.arrives - start).days
             last = (due.use_by - start).days if due.use_by else first + self._life[due.ingredient] - 1

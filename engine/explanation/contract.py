@@ -167,7 +167,8 @@ class Making(Frozen):
 
     prep: Id
     day: date
-    batches: int
+    batches: int | float
+    """A fraction only for a prep that is made in part batches."""
 
 
 class Explanation(Frozen):

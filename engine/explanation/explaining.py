@@ -45,7 +45,7 @@ def explain_plan(problem: Problem, orders: Sequence[Order], earlier: Sequence[De
         days[line.ingredient] = max(days[line.ingredient], (line.until - snapshot.start).days + 1)
     stock = {name: tuple(islice(_stock_days(problem, name, lots.of(name)), count)) for name, count in days.items()}
     making = [
-        Making(prep=dish.ingredient, day=day, batches=int(count))
+        Making(prep=dish.ingredient, day=day, batches=int(count) if count == int(count) else float(count))
         for dish in pseudo_dishes(problem.snapshot, "batch")
         for day, count in zip(snapshot.window, problem.requirements.portions[dish.id], strict=True)
         if count and (day - snapshot.start).days < problem.window_days

@@ -32,10 +32,16 @@ class Usage(Frozen):
 
 
 class Batch(Frozen):
-    """A stocked prep is never bought. It is made in whole batches, each of which takes `recipe`."""
+    """A stocked prep is never bought. It is made in batches, each of which takes `recipe`."""
 
     makes: PositiveAmount
     recipe: dict[Id, Amount]
+    step: Annotated[Decimal, Field(ge=Decimal("0.01"), le=1)] = Decimal(1)
+    """It is made in multiples of this share of a batch."""
+    days: tuple[Weekday, ...] = ()
+    """The weekdays on which it can be started. With none, every open day."""
+    lead_days: Whole = Field(default=0, ge=0, le=60)
+    """From starting it to using it. Its shelf life counts from the day on which it is ready."""
 
 
 class Ingredient(Named):
@@ -125,6 +131,8 @@ class Lot(Frozen):
     use_by: Date | None = None
     estimated: bool = False
     """The quantity was worked out from the books since the last count."""
+    usable_from: Date | None = None
+    """For what is still cooking, thawing or frozen: the first day on which it could be used."""
 
 
 class Count(Frozen):

@@ -1,0 +1,12 @@
+"""The constants of the prep list."""
+
+PATHS = 200
+SEED = 1
+# The share of its cost that a unit loses by being left over for later: it takes room, and ages what is made after it.
+CARRYING = 0.1
+# A day that is called busy is exceeded one time in ten.
+BUSY = 0.9
+# Where a price or a cost is unknown, or the prep is a garnish, a unit that is lacking costs this many that are wasted.
+USUAL_MARGIN = 3.0
+# A tolerance in steps. In floats, 0.1 + 0.2 is slightly over 0.3, and would round up to an extra batch.
+ROUNDING = 1e-5
