@@ -72,12 +72,38 @@ class Ingredient(Entry):
         default=False,
         help_text="For a garnish, such as coriander. It is still bought, but running out of it stops no dish.",
     )
+    second_name = models.CharField(
+        max_length=150, blank=True, default="", help_text="Shown to people who use ReStock in another language."
+    )
+    frozen_life_days = models.PositiveIntegerField(
+        "days that it keeps frozen",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(3650)],
+        help_text="Leave empty if it is never frozen here.",
+    )
+    thaw_days = models.PositiveSmallIntegerField(
+        "days to thaw",
+        default=1,
+        blank=True,
+        validators=[MaxValueValidator(14)],
+        help_text="1 is overnight. 0 if it is cooked from frozen.",
+    )
+    thawed_life_days = models.PositiveIntegerField(
+        "days that it keeps once thawed",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(3650)],
+        help_text="Leave empty for what was left of its life when it was frozen.",
+    )
     active = models.BooleanField("in use", default=True)
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, editable=False, related_name="duplicates")
 
     def clean(self) -> None:
         if self.usable_percent is None:
             self.usable_percent = 100
+        if self.thaw_days is None:
+            self.thaw_days = 1
         self.cost_category = self.cost_category or CostCategory.FOOD
 
     @staticmethod
@@ -207,6 +233,33 @@ class RecipeLine(AppendOnly):
 
     def __str__(self) -> str:
         return f"{amount(self.quantity, self.ingredient.unit)} {self.ingredient}"
+
+
+class PrepRoutine(models.Model):
+    """How a prep is made. One with no routine is made in whole batches, on any open day, and is ready that day."""
+
+    prep = models.OneToOneField(Ingredient, models.PROTECT, related_name="routine")
+    station = models.CharField(max_length=60, blank=True, default="", help_text="Such as Wok or Pastry.")
+    days = WeekdaysField("made on", default=list, blank=True, help_text="Tick none if it can be made on any open day.")
+    lead_days = models.PositiveSmallIntegerField(
+        "days until it is ready", default=0, validators=[MaxValueValidator(60)], help_text="1 is overnight."
+    )
+    step = models.DecimalField(
+        "smallest amount",
+        max_digits=3,
+        decimal_places=2,
+        default=Decimal(1),
+        choices=[(Decimal(1), "A whole batch"), (Decimal("0.5"), "Half a batch"), (Decimal("0.25"), "A quarter")],
+    )
+    method = models.TextField(blank=True, default="", max_length=10_000)
+    assumed_made = models.BooleanField(
+        "assume that it was made",
+        default=False,
+        help_text="When dishes take more than was logged, an estimated batch makes up for it.",
+    )
+
+    def __str__(self) -> str:
+        return f"How {self.prep} is made"
 
 
 class Supplier(Entry):

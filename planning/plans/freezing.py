@@ -33,14 +33,14 @@ def freeze(branch: Branch) -> frozen.Snapshot:
     demand = demand_snapshot(branch, trade, start=start, days=policy.days)
     _estimate_sales_up_to_a_count(branch, trade, demand)
     stock, book, version = stock_of(branch, trade), RecipeBook.load(), newest_version(branch)
-    ingredients = list(Ingredient.objects.filter(active=True).order_by("pk"))
+    ingredients = list(Ingredient.objects.filter(active=True).select_related("routine").order_by("pk"))
     rules = {rule.ingredient_id: rule for rule in branch.buying_rules.all()}
     needed = {pk for pk in book.reach(_in_use(book, demand)) if not book.passes_through(pk)}
     needed |= {pk for pk, rule in rules.items() if rule.basis != Basis.RECIPES}
     records = CountRecords(stock, trade, book)
     parts = {
         "part_day": part_day(trade, start, {int(dish.id) for dish in demand.dishes}),
-        "ingredients": [_ingredient(stock[item.pk], rules.get(item.pk), book, records) for item in ingredients],
+        "ingredients": [_ingredient(item, stock[item.pk], rules.get(item.pk), book, records) for item in ingredients],
         "dishes": [dish.model_copy(update={"recipe": _recipe(book, trade, int(dish.id))}) for dish in demand.dishes],
         "suppliers": _suppliers(branch, start),
         "offers": _offers(start),
@@ -112,11 +112,15 @@ def _estimate_sales_up_to_a_count(branch: Branch, trade: Trade, demand: frozen.S
         trading.part_days.append((counted_at, expected_portions(forecast_demand(demand), trading.sold_so_far, share)))
 
 
-def _ingredient(stock: Stock, rule: BuyingRule | None, book: RecipeBook, records: CountRecords) -> frozen.Ingredient:
-    item, way = stock.ingredient, {}
+def _ingredient(
+    item: Ingredient, stock: Stock, rule: BuyingRule | None, book: RecipeBook, records: CountRecords
+) -> frozen.Ingredient:
+    way = {}
     recipe = book.version(("prep", item.pk))
     if recipe.lines and recipe.stocked:
         way["batch"] = {"makes": recipe.makes, "recipe": _exact(book.draws(("prep", item.pk)))}
+        if routine := getattr(item, "routine", None):
+            way["batch"] |= {"step": routine.step, "days": routine.days, "lead_days": routine.lead_days}
     elif rule and not recipe.lines and rule.basis == Basis.PAR:
         way["par"] = {"minimum": rule.minimum, "maximum": rule.maximum}
     elif rule and not recipe.lines and rule.basis == Basis.USAGE:
