@@ -75,7 +75,7 @@ def apply(movement: Movement, books: Books) -> None:
             # A count's parts are one balance, so they are applied together.
             _count(movement, books)
             return
-        books.estimated = True
+        books.estimated |= effect.operation is not Operation.MOVE
         if tally := effect.tally:
             change = effect.change(part.quantity)
             # Use and waste are totals of what went out. Corrections keep their sign.
@@ -106,8 +106,10 @@ def _move(lots: Lots, operation: Operation, part: Part, day: date) -> None:
         case Operation.USE_WHAT_IS_LEFT:
             lots.use(max(ZERO, min(part.quantity, lots.total)), day)
         case Operation.DISCARD:
-            lots.discard(part.quantity, part.use_by)
+            lots.discard(part)
         case Operation.SEND_BACK:
-            lots.send_back(part.quantity, part.use_by)
+            lots.send_back(part)
+        case Operation.MOVE:
+            lots.move(part, day)
         case _:
             assert_never(operation)

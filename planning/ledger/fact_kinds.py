@@ -16,6 +16,8 @@ class FactKind(models.TextChoices):
     BATCH = "batch", "Batch made"
     TRANSFER_OUT = "transfer_out", "Sent to another branch"
     TRANSFER_IN = "transfer_in", "Received from another branch"
+    FREEZE = "freeze", "Frozen"
+    THAW = "thaw", "Taken out to thaw"
     SALES = "sales", "Closing sales"
     PART_DAY = "part_day", "Sales so far"
     ESTIMATE = "estimate", "Estimated sales"
@@ -31,6 +33,13 @@ class FactKind(models.TextChoices):
 def kind_choices() -> list[tuple[str, str]]:
     """Migrations name this function instead of listing the kinds, so a new kind needs no migration."""
     return [(kind.value, str(kind.label)) for kind in FactKind]
+
+
+class LotState(models.TextChoices):
+    FRESH = "fresh"
+    FROZEN = "frozen"
+    THAWED = "thawed"
+    """Out of the freezer, whether or not it is ready yet."""
 
 
 class Operation(Enum):
@@ -50,6 +59,8 @@ class Operation(Enum):
     """Takes from the lot with the line's date, and then from the first to expire."""
     SEND_BACK = auto()
     """Takes from the lot with the line's date, and then from the newest."""
+    MOVE = auto()
+    """Gives part of a lot the line's date and state, and leaves the balance as it is."""
 
 
 class Tally(StrEnum):
@@ -73,6 +84,8 @@ class LineEffect:
 
     def change(self, quantity: Decimal) -> Decimal:
         """By how much a line of this quantity moves the balance. It means nothing for a count."""
+        if self.operation is Operation.MOVE:
+            return Decimal(0)
         return abs(quantity) if self.operation in (Operation.RECEIVE, Operation.FIND) else -abs(quantity)
 
 
@@ -101,6 +114,8 @@ STOCK_EFFECTS: dict[str, StockEffect] = {
     FactKind.BATCH: StockEffect(LineEffect(Operation.RECEIVE), negative=LineEffect(Operation.USE, Tally.USED)),
     FactKind.TRANSFER_OUT: StockEffect(LineEffect(Operation.DISCARD)),
     FactKind.TRANSFER_IN: StockEffect(LineEffect(Operation.RECEIVE)),
+    FactKind.FREEZE: StockEffect(LineEffect(Operation.MOVE)),
+    FactKind.THAW: StockEffect(LineEffect(Operation.MOVE)),
     FactKind.SALES: SOLD,
     FactKind.PART_DAY: SOLD,
     FactKind.ESTIMATE: SOLD,

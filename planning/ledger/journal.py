@@ -14,7 +14,8 @@ from planning.branches.models import Branch, User
 from planning.branches.revisions import revise
 from planning.branches.wording import recorded_amount
 from planning.catalogue.models import Dish, Ingredient, Modifier
-from planning.ledger.fact_kinds import line_effect, takes_negative_lines
+from planning.ledger.fact_kinds import LotState, line_effect, takes_negative_lines
+from planning.ledger.lots import Lot
 from planning.ledger.models import DishLine, Fact, FactKind, ModifierLine, Occasion, StockLine
 from planning.ledger.running_totals import add_to_totals, rebuild_totals
 from planning.ledger.trade_entries import Entry
@@ -32,6 +33,17 @@ class Item:
     use_by: date | None = None
     cost: Decimal | None = None
     date_estimated: bool = False
+    ready_on: date | None = None
+    """The business day from which it can be used, if it is still cooking or thawing."""
+    state: LotState = LotState.FRESH
+    days_left: int | None = None
+    was_use_by: date | None = None
+
+    @classmethod
+    def of_lot(cls, ingredient: Ingredient, lot: Lot | StockLine, quantity: Decimal, cost: Decimal | None) -> "Item":
+        """Some of a lot, which keeps its dates and stays frozen if it is."""
+        state = LotState(lot.state)
+        return cls(ingredient, quantity, lot.use_by, cost, lot.date_estimated, lot.ready_on, state, lot.days_left)
 
     def __post_init__(self) -> None:
         if not self.quantity.is_finite() or abs(self.quantity) > LARGEST:
@@ -176,6 +188,10 @@ def _add_lines(pairs: Sequence[tuple[Fact, Draft]]) -> None:
             use_by=item.use_by,
             cost=item.cost,
             date_estimated=item.date_estimated,
+            ready_on=item.ready_on,
+            state=item.state,
+            days_left=item.days_left,
+            was_use_by=item.was_use_by,
         )
         for fact, draft in pairs
         for item in draft.items

@@ -9,7 +9,7 @@ from planning.branches.models import Branch, User
 from planning.branches.wording import plain, recorded_amount, short_day
 from planning.catalogue.models import Dish, Ingredient, Modifier
 from planning.ledger.fact_kinds import FactKind as FactKind
-from planning.ledger.fact_kinds import kind_choices
+from planning.ledger.fact_kinds import LotState, kind_choices
 
 Kind = FactKind  # its name in release 0.1.0
 
@@ -74,6 +74,10 @@ class StockLine(AppendOnly):
     use_by = models.DateField(null=True, blank=True)
     date_estimated = models.BooleanField(default=False)
     cost = money_field(null=True, blank=True, help_text="Of the whole line, where it is known.")
+    ready_on = models.DateField(null=True, blank=True, help_text="Until this day it is still cooking or thawing.")
+    state = models.CharField(max_length=10, choices=LotState, default=LotState.FRESH, db_default=LotState.FRESH)
+    days_left = models.PositiveIntegerField(null=True, blank=True, help_text="Of its life, when it was frozen.")
+    was_use_by = models.DateField(null=True, blank=True, help_text="Its date before it was frozen or thawed.")
 
     def __str__(self) -> str:
         return f"{recorded_amount(self.quantity, self.ingredient.unit)} {self.ingredient}"

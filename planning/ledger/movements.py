@@ -9,6 +9,7 @@ from decimal import Decimal
 from planning.branches.fields import to_quantity
 from planning.branches.models import Branch
 from planning.catalogue.recipes import Quantities, RecipeBook
+from planning.ledger.fact_kinds import LotState
 from planning.ledger.lots import ZERO, Part
 from planning.ledger.models import FactKind, StockLine
 from planning.ledger.sale_times import Times, sold_by, times_on
@@ -45,10 +46,13 @@ def recorded_movements(branch: Branch, since: date, until: datetime | None = Non
     lines = StockLine.objects.filter(fact__in=facts).order_by("id")
     columns = ("fact__happened_at", "fact", "fact__kind", "fact__day", "ingredient")
     parts: dict[tuple[datetime, int, str, date, int], list[Part]] = defaultdict(list)
-    for row in lines.values_list(*columns, "quantity", "use_by", "date_estimated", "cost"):
-        quantity, use_by, estimated, cost = row[5:]
+    of_lot = ("use_by", "date_estimated", "ready_on", "state", "days_left", "was_use_by")
+    for row in lines.values_list(*columns, "quantity", "cost", *of_lot):
+        quantity, cost, use_by, estimated, ready_on, state, days_left, was_use_by = row[5:]
         unit_cost = cost / abs(quantity) if cost is not None and quantity else None
-        parts[row[:5]].append(Part(quantity, use_by, estimated, unit_cost))
+        parts[row[:5]].append(
+            Part(quantity, use_by, estimated, unit_cost, ready_on, LotState(state), days_left, was_use_by)
+        )
     mended = true_times(branch, {pk: at for at, pk, *_ in parts})
     movements = [Movement(*which, found) for which, found in parts.items()]
     for index, movement in enumerate(movements):

@@ -14,6 +14,7 @@ from planning.catalogue.recipes import LATEST, Quantities, RecipeBook, Subject
 from planning.ledger.demand import HISTORY, closed_days, demand_snapshot, expected_portions, part_day
 from planning.ledger.models import FactKind
 from planning.ledger.stock import Stock, stock_of
+from planning.ledger.thawing import next_pull, usable_from
 from planning.ledger.trade import Trade
 from planning.orders.reliability import recent_delays, recent_fills
 from planning.orders.selectors import commitments, counted_on_for
@@ -37,14 +38,14 @@ def freeze(branch: Branch) -> frozen.Snapshot:
     rules = {rule.ingredient_id: rule for rule in branch.buying_rules.all()}
     needed = {pk for pk in book.reach(_in_use(book, demand)) if not book.passes_through(pk)}
     needed |= {pk for pk, rule in rules.items() if rule.basis != Basis.RECIPES}
-    records = CountRecords(stock, trade, book)
+    records, pull = CountRecords(stock, trade, book), next_pull(trade)
     parts = {
         "part_day": part_day(trade, start, {int(dish.id) for dish in demand.dishes}),
         "ingredients": [_ingredient(item, stock[item.pk], rules.get(item.pk), book, records) for item in ingredients],
         "dishes": [dish.model_copy(update={"recipe": _recipe(book, trade, int(dish.id))}) for dish in demand.dishes],
         "suppliers": _suppliers(branch, start),
         "offers": _offers(start),
-        "lots": [lot for item in ingredients for lot in _lots(stock[item.pk], start, needed=item.pk in needed)],
+        "lots": [lot for item in ingredients for lot in _lots(stock[item.pk], start, pull, needed=item.pk in needed)],
         "counts": records.recent,
         "commitments": _commitments(branch),
         "storage": _storage(branch),
@@ -169,7 +170,7 @@ def _in_use(book: RecipeBook, demand: frozen.Snapshot) -> list[Subject]:
     return menu + [subject for subject in book.versions if subject[0] == "modifier"]
 
 
-def _lots(stock: Stock, start: date, *, needed: bool) -> Iterator[frozen.Lot]:
+def _lots(stock: Stock, start: date, pull: date, *, needed: bool) -> Iterator[frozen.Lot]:
     """Unknown stock is listed only if the item is `needed`, so nobody is asked to count what no plan would buy."""
     ingredient = str(stock.ingredient.pk)
     if stock.quantity is None:
@@ -177,8 +178,15 @@ def _lots(stock: Stock, start: date, *, needed: bool) -> Iterator[frozen.Lot]:
             yield frozen.Lot(ingredient=ingredient, quantity=None)
         return
     for lot in stock.lots:
-        if lot.use_by >= start:
-            yield frozen.Lot(ingredient=ingredient, quantity=lot.quantity, use_by=lot.use_by, estimated=stock.estimated)
+        first = max(usable_from(lot, stock.ingredient, pull) or start, start)
+        if lot.use_by >= first:
+            yield frozen.Lot(
+                ingredient=ingredient,
+                quantity=lot.quantity,
+                use_by=lot.use_by,
+                estimated=stock.estimated,
+                usable_from=first if first > start else None,
+            )
 
 
 def _commitments(branch: Branch) -> list[frozen.Commitment]:

@@ -32,5 +32,5 @@ def discard_past_date(
         lots = [lot for lot in lots if use_by in (None, lot.use_by)]
         if not lots:
             raise ConflictError(f"No {ingredient} is past its date now. Someone has thrown it away or counted it.")
-        items = [Item(ingredient, lot.quantity, lot.use_by, date_estimated=lot.date_estimated) for lot in lots]
+        items = [Item.of_lot(ingredient, lot, lot.quantity, None) for lot in lots]
         return record_waste(actor=actor, branch=branch, items=items, key=key, note=PAST_ITS_DATE)

@@ -109,7 +109,7 @@ def save_arrival(branch: Branch, transfer: Transfer, draft: Draft, actor: User) 
 def part_of(line: StockLine, quantity: Decimal) -> Item:
     """With the line's date, and at its cost a unit."""
     cost = None if line.cost is None else to_money(line.cost * quantity / line.quantity)
-    return Item(line.ingredient, quantity, line.use_by, cost, line.date_estimated)
+    return Item.of_lot(line.ingredient, line, quantity, cost)
 
 
 def _pick(branch: Branch, wanted: Mapping[Ingredient, Decimal], *, beyond_the_books: bool) -> Iterator[Item]:
@@ -121,10 +121,10 @@ def _pick(branch: Branch, wanted: Mapping[Ingredient, Decimal], *, beyond_the_bo
                 books = recorded_amount(held, ingredient.unit)
                 raise RefusedError(f"Only {books} of {ingredient} is on the books. If there is more, count it first.")
             inventory.find(Part(quantity - inventory.total), branch.today())
-        for lot in inventory.use(quantity, branch.today()):
+        for lot in inventory.pick(quantity, branch.today()):
             unit_cost = costs.of_unit(ingredient.pk) if lot.unit_cost is None else lot.unit_cost
             cost = None if unit_cost is None else to_money(unit_cost * lot.quantity)
-            yield Item(ingredient, lot.quantity, lot.use_by, cost, lot.date_estimated)
+            yield Item.of_lot(ingredient, lot, lot.quantity, cost)
 
 
 def _arrived(line: StockLine, quantity: Decimal) -> Item:

@@ -147,7 +147,7 @@ def _stock_to_move(branch: Branch, pair: Pair) -> list[Item]:
     for lot in stock.lots:
         cost = None if lot.unit_cost is None else to_money(lot.unit_cost * lot.quantity)
         for item, quantity in ((pair.duplicate, -lot.quantity), (pair.kept, lot.quantity * pair.rate)):
-            items.append(Item(item, quantity, lot.use_by, cost, lot.date_estimated))
+            items.append(Item.of_lot(item, lot, quantity, cost))
     if deficit := stock.inventory.deficit:
         items = [Item(pair.duplicate, deficit), *items, Item(pair.kept, -deficit * pair.rate)]
     return items
