@@ -48,10 +48,16 @@ def whole_amount(quantity: Decimal | int, unit: str) -> str:
 
 
 def between(low: Decimal, high: Decimal, unit: str) -> str:
-    """Such as "3.5 to 6 kg". Both ends go to two figures of the higher one."""
+    """Such as "3.5 to 6 kg"."""
+    least, most = rough_ends(low, high, unit)
+    return whole_amount(most, unit) if least == most else f"{figure(least)} to {whole_amount(most, unit)}"
+
+
+def rough_ends(low: Decimal, high: Decimal, unit: str) -> tuple[Decimal, Decimal]:
+    """Both go to two figures of the higher one."""
     step = Decimal(1).scaleb(min(high.adjusted() - 1, 0))
     least, most = (end.quantize(max(step, Decimal(1)) if is_counted(unit) else step) for end in (low, high))
-    return whole_amount(most, unit) if least == most else f"{figure(least)} to {whole_amount(most, unit)}"
+    return least, most
 
 
 def to_places(value: float | Decimal, places: int) -> Decimal:
@@ -81,5 +87,5 @@ def listed(names: Iterable[object]) -> str:
     shown = list(names)
     if len(shown) > MOST_LISTED:
         shown[MOST_LISTED - 1 :] = [f"{len(shown) - MOST_LISTED + 1} others"]
-    every = list(map(str, shown))
+    every = list(map(format, shown))
     return " and ".join(filter(None, [", ".join(every[:-1]), *every[-1:]]))

@@ -105,6 +105,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "restock.web.languages.LanguageMiddleware",
     "restock.web.middleware.SignInMiddleware",
     "restock.web.middleware.BranchMiddleware",
     "restock.web.middleware.FeedbackMiddleware",
@@ -147,7 +148,7 @@ AXES_LOCKOUT_TEMPLATE = "locked_out.html"
 AXES_SENSITIVE_PARAMETERS = ["username"]
 
 LANGUAGE_CODE = "en-gb"
-LANGUAGES = [(LANGUAGE_CODE, "English")]
+LANGUAGES = [(LANGUAGE_CODE, "English"), ("es-mx", "Español (1,234.5)"), ("es", "Español (1.234,5)")]
 FORMAT_MODULE_PATH = "restock.formats"
 TIME_ZONE = "UTC"
 
@@ -167,7 +168,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "restock.web.navigation.shell",
             ],
-            "builtins": ["django.templatetags.static", "restock.web.tags"],
+            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "restock.web.tags"],
         },
     }
 ]

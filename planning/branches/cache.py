@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from django.core.cache import caches
 from django.db import transaction
+from django.utils.translation import get_language
 
 from planning.branches.models import Branch
 
@@ -17,8 +18,8 @@ def cached(branch: Branch, name: str, derive: Callable[[], Derived]) -> Derived:
 
 
 def cached_under(key: str, derive: Callable[[], Derived]) -> Derived:
-    """The key must name all that `derive` reads."""
-    cache = caches["derived"]
+    """The key must name all that `derive` reads, but for the language."""
+    cache, key = caches["derived"], f"{key}/{get_language()}"
     derived: Derived | None = cache.get(key)
     if derived is None:
         derived = derive()

@@ -26,6 +26,7 @@ class User(AbstractUser):
     last_branch = models.ForeignKey(
         "Branch", models.PROTECT, null=True, blank=True, related_name="+", help_text="The one that they last chose."
     )
+    language = models.CharField(max_length=12, blank=True, default="")
 
     def __str__(self) -> str:
         return self.get_full_name() or self.username

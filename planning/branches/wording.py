@@ -1,4 +1,4 @@
-"""Numbers and dates as a kitchen writes them."""
+"""Numbers and dates as a kitchen writes them, in English. `local` has them in the reader's language."""
 
 from collections.abc import Iterable
 from datetime import date

@@ -10,6 +10,7 @@ from django.db.models.functions import Lower
 
 from planning.branches.append_only import AppendOnly
 from planning.branches.fields import LARGEST, QUANTITY_STEP, WeekdaysField, money_field, percent_field, quantity_field
+from planning.branches.local import is_english
 from planning.branches.models import Branch
 from planning.branches.tax import net_of_tax
 from planning.branches.wording import amount, describe_pack, short_day, span
@@ -98,6 +99,14 @@ class Ingredient(Entry):
     )
     active = models.BooleanField("in use", default=True)
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, editable=False, related_name="duplicates")
+
+    def __str__(self) -> str:
+        """For the reader: a template, or a placeholder in translated text."""
+        return self.name if is_english() else self.second_name or self.name
+
+    def __format__(self, spec: str) -> str:
+        """An f-string is never translated, and may be stored or sent."""
+        return format(self.name, spec)
 
     def clean(self) -> None:
         if self.usable_percent is None:

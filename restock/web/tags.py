@@ -12,73 +12,93 @@ from django.contrib.staticfiles import finders
 from django.templatetags.static import static
 from django.utils import timezone
 from django.utils.html import format_html, json_script
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
-from engine.wording import between as range_in_words
 from engine.wording import roughly
-from planning.branches import wording
+from planning.branches import local, wording
+from restock.web import languages
 
 ICONS = "vendor/lucide/icons.svg"
-LOOKS = ("counted", "estimated", "committed", "proposed")
+LOOKS = {
+    "counted": pgettext_lazy("quantity", "counted"),
+    "estimated": pgettext_lazy("quantity", "estimated"),
+    "committed": pgettext_lazy("quantity", "committed"),
+    "proposed": pgettext_lazy("quantity", "proposed"),
+}
 HALF_A_YEAR = 182
 ROWS_SHOWN = 6  # of a list that a large kitchen can make long
 
 # A number may come from a model, from stored JSON as text, or not be known, which is never shown as zero.
 Number = Decimal | int | float | str | None
-UNKNOWN = "unknown"
+UNKNOWN = gettext_lazy("unknown")
 
 register = template.Library()
 
 
 @register.filter
 def money(value: Number, currency: str) -> str:
-    return UNKNOWN if value in (None, "") else wording.money(Decimal(str(value)), currency)
+    return str(UNKNOWN) if value in (None, "") else local.money(Decimal(str(value)), currency)
 
 
 @register.filter
 def amount(value: Number, unit: str) -> str:
     """Things that are counted are whole."""
-    return UNKNOWN if value in (None, "") else wording.whole_amount(Decimal(str(value)), unit)
+    return str(UNKNOWN) if value in (None, "") else local.whole_amount(Decimal(str(value)), unit)
 
 
 @register.filter
 def between(ends: tuple[Decimal, Decimal], unit: str) -> str:
-    return range_in_words(*ends, unit)
+    return local.between(*ends, unit)
 
 
 @register.filter
 def recorded_amount(value: Number, unit: str) -> str:
-    return UNKNOWN if value in (None, "") else wording.recorded_amount(Decimal(str(value)), unit)
+    return str(UNKNOWN) if value in (None, "") else local.recorded_amount(Decimal(str(value)), unit)
 
 
 @register.filter
 def exact_amount(value: Number, unit: str) -> str:
     """For a measure, such as the tenth of a lemon in a recipe."""
-    return UNKNOWN if value in (None, "") else wording.amount(Decimal(str(value)), unit)
+    return str(UNKNOWN) if value in (None, "") else local.amount(Decimal(str(value)), unit)
+
+
+@register.filter
+def figure(value: Number) -> str:
+    return str(UNKNOWN) if value in (None, "") else local.figure(Decimal(str(value)))
 
 
 @register.filter
 def plain(value: Number) -> str:
-    return UNKNOWN if value in (None, "") else wording.plain(Decimal(str(value)))
+    """With a decimal point in every language, for a script or a number box."""
+    return str(UNKNOWN) if value in (None, "") else wording.plain(Decimal(str(value)))
 
 
 @register.filter(expects_localtime=True)
 def short_day(day: date | None) -> str:
-    return wording.short_day(day) if day else UNKNOWN
+    return local.short_day(day) if day else str(UNKNOWN)
 
 
 @register.filter
 def distant_day(day: date | None, today: date) -> str:
     """With its year if it is far off, since next March would read as last week."""
-    return f"{day.day} {day:%b %Y}" if day and abs((day - today).days) > HALF_A_YEAR else short_day(day)
+    return local.day_with_year(day) if day and abs((day - today).days) > HALF_A_YEAR else short_day(day)
 
 
 @register.filter(expects_localtime=True)
 def short_moment(moment: datetime | None) -> str:
-    return f"{wording.short_day(moment)}, {moment:%H:%M}" if moment else UNKNOWN
+    return local.short_moment(moment) if moment else str(UNKNOWN)
 
 
-register.filter(wording.some_of)
+register.filter(local.some_of)
+register.filter(local.unit_word)
+register.filter(local.long_day, expects_localtime=True)
+register.filter(local.weekday, expects_localtime=True)
 register.filter(roughly)
+
+
+@register.simple_tag
+def language_for_scripts() -> str:
+    return json_script(languages.for_scripts(), "language")
 
 
 @register.filter
@@ -95,8 +115,8 @@ def the_rest(rows: Sequence[object]) -> Sequence[object]:
 def quantity(value: Number, unit: str, look: str) -> str:
     if look not in LOOKS:
         raise template.TemplateSyntaxError(f"A quantity is one of {', '.join(LOOKS)}, not “{look}”.")
-    markup = '<span class="qty {0}" title="{0}">{1}<span class="visually-hidden"> {0}</span></span>'
-    return format_html(markup, look, (recorded_amount if look == "counted" else amount)(value, unit))
+    markup = '<span class="qty {0}" title="{2}">{1}<span class="visually-hidden"> {2}</span></span>'
+    return format_html(markup, look, (recorded_amount if look == "counted" else amount)(value, unit), LOOKS[look])
 
 
 @register.simple_tag

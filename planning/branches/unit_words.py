@@ -1,0 +1,46 @@
+"""The usual words for units and packs, each as a function from a number to the word in the reader's language."""
+
+from collections.abc import Callable
+
+from django.utils.translation import npgettext
+
+UNIT_WORDS: dict[str, Callable[[int], str]] = {
+    "each": lambda count: npgettext("unit", "each", "each", count),
+    "piece": lambda count: npgettext("unit", "piece", "pieces", count),
+    "dozen": lambda count: npgettext("unit", "dozen", "dozen", count),
+    "case": lambda count: npgettext("unit", "case", "cases", count),
+    "box": lambda count: npgettext("unit", "box", "boxes", count),
+    "crate": lambda count: npgettext("unit", "crate", "crates", count),
+    "pack": lambda count: npgettext("unit", "pack", "packs", count),
+    "tray": lambda count: npgettext("unit", "tray", "trays", count),
+    "sack": lambda count: npgettext("unit", "sack", "sacks", count),
+    "drum": lambda count: npgettext("unit", "drum", "drums", count),
+    "keg": lambda count: npgettext("unit", "keg", "kegs", count),
+    "bag": lambda count: npgettext("unit", "bag", "bags", count),
+    "bottle": lambda count: npgettext("unit", "bottle", "bottles", count),
+    "can": lambda count: npgettext("unit", "can", "cans", count),
+    "tin": lambda count: npgettext("unit", "tin", "tins", count),
+    "jar": lambda count: npgettext("unit", "jar", "jars", count),
+    "tub": lambda count: npgettext("unit", "tub", "tubs", count),
+    "carton": lambda count: npgettext("unit", "carton", "cartons", count),
+    "packet": lambda count: npgettext("unit", "packet", "packets", count),
+    "block": lambda count: npgettext("unit", "block", "blocks", count),
+    "punnet": lambda count: npgettext("unit", "punnet", "punnets", count),
+    "bunch": lambda count: npgettext("unit", "bunch", "bunches", count),
+    "loaf": lambda count: npgettext("unit", "loaf", "loaves", count),
+    "roll": lambda count: npgettext("unit", "roll", "rolls", count),
+    "pail": lambda count: npgettext("unit", "pail", "pails", count),
+    "bucket": lambda count: npgettext("unit", "bucket", "buckets", count),
+    "sleeve": lambda count: npgettext("unit", "sleeve", "sleeves", count),
+    "head": lambda count: npgettext("unit", "head", "heads", count),
+    "portion": lambda count: npgettext("unit", "portion", "portions", count),
+    "batch": lambda count: npgettext("unit", "batch", "batches", count),
+    "slice": lambda count: npgettext("unit", "slice", "slices", count),
+    "ladle": lambda count: npgettext("unit", "ladle", "ladles", count),
+    "cup": lambda count: npgettext("unit", "cup", "cups", count),
+    "tbsp": lambda count: npgettext("unit", "tbsp", "tbsp", count),
+    "tsp": lambda count: npgettext("unit", "tsp", "tsp", count),
+    "gallon": lambda count: npgettext("unit", "gallon", "gallons", count),
+    "pint": lambda count: npgettext("unit", "pint", "pints", count),
+    "quart": lambda count: npgettext("unit", "quart", "quarts", count),
+}
