@@ -22,6 +22,11 @@ def steps_to_cover(amounts: Floats | float, step: float) -> Floats:
     return np.asarray(np.maximum(np.ceil(np.divide(amounts, step) - tuning.ROUNDING), 0))
 
 
+def quantile(sample: Floats, level: float) -> float:
+    """One of the sample's own values. It is many times quicker than `np.quantile` on so few."""
+    return float(np.sort(sample)[int(level * len(sample))])
+
+
 @dataclass(frozen=True)
 class BatchChoice:
     gap: Floats
@@ -31,10 +36,13 @@ class BatchChoice:
 
     def best_steps(self, worth: Worth, *, certain_gap: float) -> int:
         """What is booked is always covered, and so is the service level of a dish that must not run out."""
-        required = max(certain_gap, float(np.quantile(self.gap, worth.service_level)) if worth.service_level else 0)
-        least = steps_to_cover(required, self.step)
+        least = steps_to_cover(
+            max(certain_gap, quantile(self.gap, worth.service_level) if worth.service_level else 0), self.step
+        )
+        if not (most := quantile(self.gap, tuning.SAFEST)):
+            return int(least)
         # The cost is convex and piecewise linear, so the best whole number is beside one of its corners.
-        corners = steps_to_cover(np.concatenate([self.gap, np.minimum(self.usable, self.gap.max())]), self.step)
+        corners = steps_to_cover(np.minimum(np.concatenate([self.gap, self.usable]), most), self.step)
         steps = np.unique(np.maximum(np.concatenate([corners, corners - 1]), least))
         made = steps[:, None] * self.step
         lost, wasted = np.maximum(self.gap - made, 0), np.maximum(made - self.usable, 0)

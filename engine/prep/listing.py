@@ -10,6 +10,7 @@ import numpy as np
 from engine.forecast import Forecast
 from engine.horizon import over_horizon
 from engine.prep import tuning
+from engine.prep.batch_size import quantile
 from engine.prep.contract import Lack, PrepLine, PrepList
 from engine.prep.sampled_lots import SampledLots
 from engine.prep.schedule import PrepSchedule
@@ -69,7 +70,7 @@ def _reasons(prep: PrepSchedule, start: date, batches: Decimal) -> dict[str, Any
         "until": start + timedelta(days=until),
         "needed": sum(use[: until + 1]),
         "needed_if_busy": max(
-            _decimal(np.quantile(sampled[:, : until + 1].sum(axis=1), tuning.BUSY)), sum(use[: until + 1])
+            _decimal(quantile(sampled[:, : until + 1].sum(axis=1), tuning.BUSY)), sum(use[: until + 1])
         ),
         "booked": _decimal(prep.booked[:, : until + 1].sum()),
         "expiring": sum((day.expired for day in days[:-1]), ZERO),

@@ -12,11 +12,12 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import ndtri
 
 from engine.arrays import Floats
 from engine.forecast import Forecast
 from engine.prep import tuning
-from engine.prep.batch_size import BatchChoice, steps_to_cover
+from engine.prep.batch_size import BatchChoice, quantile, steps_to_cover
 from engine.prep.days import StockLimit, making_days
 from engine.prep.sampled_lots import SampledLots
 from engine.prep.worth import Worth, worth_of
@@ -120,7 +121,7 @@ class PrepSchedule:
                     self.decisions[day] = Decision(until, choice, made if blocked else steps * share, made, None)
                     blocked = True
                 else:
-                    busy = np.quantile(ahead[:, : covered.stop].sum(axis=1), tuning.BUSY)
+                    busy = quantile(ahead[:, : covered.stop].sum(axis=1), tuning.BUSY)
                     level = _level(lots.held(ready, until)[0], steps, self.step, busy) if day else None
                     self.decisions[day] = Decision(until, choice, made, made, level)
                 lots.add(ready, last, made * float(self.batch.makes))
@@ -140,7 +141,7 @@ class Schedule:
             return cls(snapshot, {})
         mean, is_cash = forecast.mean[None], snapshot.policy.objective == "cash"
         is_certain = is_cash or np.array_equal(forecast.mean, forecast.certain)
-        paths = mean if is_certain else forecast.paths(tuning.PATHS, np.random.default_rng(tuning.SEED))
+        paths = mean if is_certain else _with_surprises(forecast)
         expected, sampled = _Uses(snapshot, batches, mean), _Uses(snapshot, batches, paths)
         booked = _Uses(snapshot, batches, mean if is_cash else forecast.certain[None])
         supplies, worths = Stock(snapshot).supplies(), worth_of(snapshot, batches, forecast.mean.sum(axis=0).tolist())
@@ -151,7 +152,7 @@ class Schedule:
             demand = expected[name], sampled[name], booked[name].served
             preps[name] = prep = PrepSchedule(batch, lives[name], supplies[name], *demand, decisions={})
             prep.decide(making_days(snapshot, batch), worths[name], limit)
-            for uses in (expected, sampled):
+            for uses in (expected, sampled) if batch.recipe.keys() & batches.keys() else ():
                 uses.draw(batch, prep.asked(uses[name]))
         return cls(snapshot, preps)
 
@@ -174,6 +175,13 @@ class _Uses(dict[str, Use]):
     def draw(self, batch: Batch, count: Floats) -> None:
         for name in batch.recipe.keys() & self.keys():
             self[name].drawn[:] += float(batch.recipe[name]) * count
+
+
+def _with_surprises(forecast: Forecast) -> Portions:
+    rng = np.random.default_rng(tuning.SEED)
+    paths = forecast.paths(tuning.PATHS, rng)
+    factors = np.exp(tuning.SURPRISE * rng.permutation(ndtri((np.arange(tuning.PATHS) + 0.5) / tuning.PATHS)))
+    return np.asarray(np.maximum(forecast.mean + (paths - forecast.mean) * factors[:, None, None], forecast.certain))
 
 
 def _continued(use: Floats, days: int) -> Floats:
