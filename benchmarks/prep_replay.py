@@ -79,11 +79,11 @@ def made_up_preps(sales: Sales, rng: np.random.Generator) -> list[Prep]:
     preps, kinds = [], rng.permutation(list(KINDS)).tolist()
     for number in range(min(PREPS, len(dishes))):
         kind, users = kinds[number % len(kinds)], tuple(dishes[number::PREPS])
-        *terms, days_of_trade = KINDS[kind]
+        life, lead, days, share, days_of_trade = KINDS[kind]
         daily = PORTION * sum(sold.get(dish, 0) for sold in sales.values() for dish in users) / len(sales)
         makes = max(float(f"{daily * days_of_trade * rng.uniform(0.7, 1.3):.2g}"), 4 * PORTION)
         cost = round(PRICE * FOOD_COST / PORTION * rng.uniform(0.7, 1.3), 2)
-        preps.append(Prep(f"{kind} {number}", *terms, makes, cost, users))
+        preps.append(Prep(f"{kind} {number}", life, lead, days, share, makes, cost, users))
     return preps
 
 
