@@ -9,6 +9,7 @@ from decimal import Decimal
 from typing import TypeVar
 
 from django.db.models import Model, QuerySet
+from django.utils.translation import gettext as _
 
 from planning.branches.errors import ConflictError, RefusedError
 
@@ -39,7 +40,8 @@ def check_key(key: str) -> None:
 def require_same(earlier: Model, is_same: bool) -> None:
     if not is_same:
         raise ConflictError(
-            f"This was already saved with other figures ({earlier}). Nothing more was saved. Start a new entry."
+            _("This was already saved with other figures (%(entry)s). Nothing more was saved. Start a new entry.")
+            % {"entry": earlier}
         )
 
 

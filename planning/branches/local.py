@@ -23,6 +23,14 @@ def in_english() -> translation.override:
     return translation.override(settings.LANGUAGE_CODE)
 
 
+class ForTheReader:
+    """For a class whose `__str__` follows the reader's language. In an f-string, which may be stored, it is English."""
+
+    def __format__(self, spec: str) -> str:
+        with in_english():
+            return format(str(self), spec)
+
+
 def is_english() -> bool:
     return _language() == settings.LANGUAGE_CODE
 

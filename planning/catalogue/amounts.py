@@ -3,7 +3,8 @@
 from contextlib import suppress
 from decimal import Context, Decimal
 
-from planning.branches.wording import amount, money, plain
+from planning.branches.local import amount, money, unit_word
+from planning.branches.wording import plain
 from planning.catalogue.models import Ingredient
 from planning.catalogue.units import MissingConversionError, Unit, convert, rate_of
 
@@ -39,7 +40,7 @@ def as_written(quantity: Decimal, item: Ingredient, unit: str) -> str:
 def unit_price(price: Decimal, unit: str, currency: str) -> str:
     """The price of a gram would round to nothing, so it is given by the kilo."""
     larger = LARGER.get(Unit.named(unit).name)
-    return f"{money(price * 1000 if larger else price, currency)} / {larger or unit}"
+    return f"{money(price * 1000 if larger else price, currency)} / {larger or unit_word(unit)}"
 
 
 def _in_smaller_unit(quantity: Decimal, unit: str) -> tuple[Decimal, str]:

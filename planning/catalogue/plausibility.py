@@ -9,7 +9,10 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Protocol
 
-from planning.branches.wording import amount, money, plain, recorded_amount
+from django.utils.translation import gettext as _
+
+from planning.branches import local
+from planning.branches.wording import money, plain
 from planning.catalogue.amounts import readable, unit_price
 from planning.catalogue.costing import Costs
 from planning.catalogue.models import Dish, Ingredient, Modifier, Offer
@@ -93,7 +96,11 @@ def food_cost_doubt(dish: Dish, quantities: Mapping[int, Decimal], costs: Costs,
 
 
 def pack_doubt(item: Ingredient, size: Decimal) -> str:
-    return "" if _is_within(PACK, item, size) else f"Is one pack of {item} really {readable(size, item.unit)}?"
+    return (
+        ""
+        if _is_within(PACK, item, size)
+        else _("Is one pack of %(item)s really %(quantity)s?") % {"item": item, "quantity": readable(size, item.unit)}
+    )
 
 
 def unit_doubt(item: Ingredient, name: str, size: Decimal) -> str:
@@ -112,17 +119,27 @@ def price_doubt(
     if price == last:
         return ""
     if not price:
-        return f"Is {item} really free? Its price is {money(0, currency)}."
+        terms = {"item": item, "amount": local.money(0, currency)}
+        return _("Is %(item)s really free? Its price is %(amount)s.") % terms
 
     def each(value: Decimal) -> str:
         return unit_price(value, item.unit, currency)
 
     if last and _is_far(price, last, FROM_LAST_PRICE):
-        return f"{item} would {'rise' if price > last else 'fall'} from {each(last)} to {each(price)}."
+        terms = {"item": item, "before": each(last), "after": each(price)}
+        if price > last:
+            return _("%(item)s would rise from %(before)s to %(after)s.") % terms
+        return _("%(item)s would fall from %(before)s to %(after)s.") % terms
     rivals = [offer for offer in others if offer.pack_price]
     if not last and rivals and all(_is_far(price, offer.unit_price, FROM_OTHER_PRICES) for offer in rivals):
         nearest = min(rivals, key=lambda offer: abs(offer.unit_price - price))
-        return f"{item} would cost {each(price)}, and {nearest.supplier} sells it at {each(nearest.unit_price)}."
+        terms = {
+            "item": item,
+            "price": each(price),
+            "supplier": nearest.supplier,
+            "other_price": each(nearest.unit_price),
+        }
+        return _("%(item)s would cost %(price)s, and %(supplier)s sells it at %(other_price)s.") % terms
     return ""
 
 
@@ -130,26 +147,25 @@ def count_doubt(item: Ingredient, quantity: Decimal, usual: Decimal | None) -> s
     """`usual` comes from `planning.counting.usual`. Having none left is never doubtful."""
     if not usual or not quantity or usual / BELOW_USUAL < quantity < usual * ABOVE_USUAL:
         return ""
-    return f"Is it really {amount(quantity, item.unit)}? You usually have about {amount(usual, item.unit)}."
+    return _unusual(item, quantity, usual)
 
 
 def overdrawing_doubt(item: Ingredient, leaving: Decimal, held: Decimal) -> str:
     """For a return or a transfer."""
     if leaving <= (held := max(held, Decimal(0))):
         return ""
-    books, taken = recorded_amount(held, item.unit), recorded_amount(leaving, item.unit)
-    return f"Only {books} of {item} is on the books, and this takes {taken} off them."
+    books, taken = local.recorded_amount(held, item.unit), local.recorded_amount(leaving, item.unit)
+    terms = {"books": books, "item": item, "taken": taken}
+    return _("Only %(books)s of %(item)s is on the books, and this takes %(taken)s off them.") % terms
 
 
 def movement_doubt(item: Ingredient, quantity: Decimal, usual: Decimal | None) -> str:
     """For what is thrown away or corrected, which is rarely more than all that there usually is."""
-    if not usual:
-        return (
-            "" if quantity <= 1 or _is_within(PACK, item, quantity) else f"Is it really {amount(quantity, item.unit)}?"
-        )
-    if quantity < usual * MOVED_ABOVE_USUAL:
+    if usual:
+        return "" if quantity < usual * MOVED_ABOVE_USUAL else _unusual(item, quantity, usual)
+    if quantity <= 1 or _is_within(PACK, item, quantity):
         return ""
-    return f"Is it really {amount(quantity, item.unit)}? You usually have about {amount(usual, item.unit)}."
+    return _("Is it really %(quantity)s?") % {"quantity": local.amount(quantity, item.unit)}
 
 
 def sales_doubt(dish: Dish, portions: Decimal, best_day: Decimal | None) -> str:
@@ -195,6 +211,11 @@ def menu_doubts(before: Costs, after: Costs, currency: str) -> list[str]:
         if (doubt := food_cost_doubt(dish, after.book.current(dish.pk), after, currency))
         and not food_cost_doubt(dish, before.book.current(dish.pk), before, currency)
     ]
+
+
+def _unusual(item: Ingredient, quantity: Decimal, usual: Decimal) -> str:
+    terms = {"quantity": local.amount(quantity, item.unit), "usual": local.amount(usual, item.unit)}
+    return _("Is it really %(quantity)s? You usually have about %(usual)s.") % terms
 
 
 def _is_within(limits: Limits, item: Ingredient, quantity: Decimal) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from django.utils.translation import gettext as _
+
 from planning.branches.models import Branch
 from planning.catalogue.models import Ingredient, Shelf
 from planning.catalogue.recipes import RecipeBook
@@ -30,7 +32,7 @@ def sections_of(branch: Branch, ingredients: dict[int, Ingredient], also: Iterab
     sections = {area.pk: SheetSection(area.pk, area.name) for area in branch.storage_areas.all()}
     shelves: list[Place] = list(Shelf.objects.filter(area__in=sections).values_list("area", "ingredient"))
     shelved = {ingredient_id for _, ingredient_id in shelves}
-    loose = SheetSection(None, "No shelf yet" if shelves else "Everything")
+    loose = SheetSection(None, _("No shelf yet") if shelves else _("Everything"))
     for area_id, ingredient_id in dict.fromkeys(
         [*shelves, *((None, pk) for pk in ingredients if pk not in shelved), *also]
     ):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
+from django.utils.translation import gettext as _
 from pydantic import BaseModel, ConfigDict, Field
 
 from planning.branches.access import Right
@@ -115,8 +116,9 @@ def finish_count(*, actor: User, branch: Branch, key: str) -> Stocktake:
             return repeated
         sheet = CountSheet(branch)
         if not (ready := sheet.ready):
-            held = next((f"{tally.ingredient}: {tally.obstacle}" for tally in sheet.held_back), "")
-            raise RefusedError(f"Nothing is ready to record. {held or 'The sheet is empty, or was just finished.'}")
+            held = (f"{tally.ingredient!s}: {tally.obstacle}" for tally in sheet.held_back)
+            cause = next(held, _("The sheet is empty, or was just finished."))
+            raise RefusedError(_("Nothing is ready to record. %(cause)s") % {"cause": cause})
         counts = [(Item(tally.ingredient, tally.total), tally.at, _breakdown(tally)) for tally in ready]
         stocktake = branch.stocktakes.create(key=key, finished_at=branch.now(), finished_by=actor)
         stocktake.facts.add(*record_counts(actor=actor, branch=branch, counts=counts, key=f"stocktake/{key}"))

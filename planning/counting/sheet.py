@@ -7,10 +7,11 @@ from decimal import Decimal
 from typing import Literal, Self
 
 from django.db.models import Exists, OuterRef, QuerySet, prefetch_related_objects
+from django.utils.translation import gettext as _
 
+from planning.branches import local
 from planning.branches.errors import RefusedError
 from planning.branches.models import Branch
-from planning.branches.wording import recorded_amount, short_day, some_of
 from planning.catalogue.models import Ingredient
 from planning.catalogue.plausibility import count_doubt
 from planning.catalogue.quantities import read_quantity
@@ -42,7 +43,7 @@ class ParsedFigure:
         except MissingConversionError as error:
             named = Unit.named(error.unit)
             unit = error.unit.strip() if named.base in (MASS, VOLUME) else named.name
-            return cls(figure, None, "conversion", f"How many {ingredient.unit} is 1 {unit}?", unit)
+            return cls(figure, None, "conversion", _how_many(ingredient, unit), unit)
         except RefusedError as error:
             return cls(figure, None, "unreadable", str(error))
         if outdated:
@@ -65,7 +66,9 @@ class IngredientTotal:
     def obstacle(self) -> str:
         """Why it cannot be recorded yet, if it cannot."""
         doubts = (reading.question for _, reading in self.readings if reading.doubt)
-        return next(doubts, f"Still to count in {some_of(self.skipped)}." if self.skipped else "")
+        return next(
+            doubts, _("Still to count in %(names)s.") % {"names": local.some_of(self.skipped)} if self.skipped else ""
+        )
 
     @property
     def total(self) -> Decimal:
@@ -97,6 +100,11 @@ class CountSheet:
     @property
     def held_back(self) -> list[IngredientTotal]:
         return [tally for tally in self.tallies if tally.obstacle]
+
+
+def _how_many(ingredient: Ingredient, unit: str) -> str:
+    terms = {"own_unit": local.unit_word(ingredient.unit, 2), "unit": local.unit_word(unit)}
+    return _("How many %(own_unit)s is 1 %(unit)s?") % terms
 
 
 def figures_on_sheet(branch: Branch) -> dict[Place, Figure]:
@@ -143,11 +151,10 @@ def _tally(
     def outdated(figure: Figure) -> str:
         if count and count.fact.happened_at > last_typed:
             at = branch.local(count.fact.happened_at)
-            found = recorded_amount(count.quantity, ingredient.unit)
-            return (
-                f"{count.fact.author} has counted this since: {found}, on {short_day(at)} at {at:%H:%M}. That is used."
-            )
-        return "This was typed too long ago to be used. Count it again." if figure.typed_at < earliest else ""
+            found = local.recorded_amount(count.quantity, ingredient.unit)
+            terms = {"person": count.fact.author, "found": found, "day": local.short_day(at), "time": f"{at:%H:%M}"}
+            return _("%(person)s has counted this since: %(found)s, on %(day)s at %(time)s. That is used.") % terms
+        return _("This was typed too long ago to be used. Count it again.") if figure.typed_at < earliest else ""
 
     readings = [(section, ParsedFigure.of(figure, ingredient, outdated=outdated(figure))) for section, figure in typed]
     return IngredientTotal(ingredient, readings, [section.name for section, figure in places if not figure])

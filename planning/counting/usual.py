@@ -39,7 +39,7 @@ def usual_quantities(branch: Branch, ingredient_ids: Collection[int]) -> dict[in
 def count_doubts(branch: Branch, items: Sequence[Item]) -> list[str]:
     usual = usual_quantities(branch, [item.ingredient.pk for item in items])
     return [
-        f"{item.ingredient}: {doubt}"
+        f"{item.ingredient!s}: {doubt}"
         for item in items
         if (doubt := count_doubt(item.ingredient, item.quantity, usual.get(item.ingredient.pk)))
     ]
@@ -49,7 +49,7 @@ def movement_doubts(branch: Branch, items: Sequence[Item]) -> list[str]:
     """For waste, and for a correction either way."""
     usual = usual_quantities(branch, [item.ingredient.pk for item in items])
     return [
-        f"{item.ingredient}: {doubt}"
+        f"{item.ingredient!s}: {doubt}"
         for item in items
         if (doubt := movement_doubt(item.ingredient, abs(item.quantity), usual.get(item.ingredient.pk)))
     ]

@@ -16,8 +16,8 @@ from planning.demo import guests
 from planning.demo.habit import Habit
 from planning.ledger.journal import Item
 from planning.ledger.models import FactKind
+from planning.ledger.notes import PAST_ITS_DATE
 from planning.ledger.services.sales import record_sales, record_sold_out
-from planning.ledger.services.spoilage import PAST_ITS_DATE
 from planning.ledger.services.stock import record_count, record_waste
 from planning.ledger.stock import stock_of
 from planning.ledger.trade import Trade

@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from django.utils.translation import gettext as _
+
 from engine.triggers import Trigger
+from planning.branches import local
 from planning.branches.errors import ConflictError
 from planning.branches.models import Branch, User
 from planning.branches.wording import some_of
@@ -13,15 +16,19 @@ from planning.catalogue.units import after_merges
 from planning.ledger.journal import Draft, Item, append
 from planning.ledger.models import Fact, FactKind
 from planning.ledger.movements import MOMENT
+from planning.ledger.notes import MISTAKE
 from planning.ledger.stock import stock_of
-
-MISTAKE = "Entered by mistake"
 
 
 def require_in_force(fact: Fact) -> None:
     if retraction := Fact.objects.filter(retracts=fact).select_related("author").first():
-        did = "corrected this" if Fact.objects.filter(corrects=fact).exists() else "taken this back"
-        raise ConflictError(f"{retraction.author} has already {did}. Look at it again.")
+        if Fact.objects.filter(corrects=fact).exists():
+            raise ConflictError(
+                _("%(person)s has already corrected this. Look at it again.") % {"person": retraction.author}
+            )
+        raise ConflictError(
+            _("%(person)s has already taken this back. Look at it again.") % {"person": retraction.author}
+        )
 
 
 def is_taken_back(fact: Fact) -> bool:
@@ -70,6 +77,6 @@ def counted_since(fact: Fact) -> str:
     """A sentence on the fact's items whose stock no correction of it can move, or "" if there are none."""
     counts = fact.branch.facts.in_force().filter(kind=FactKind.COUNT, happened_at__gt=fact.happened_at)
     items = Ingredient.objects.filter(pk__in=fact.stock_lines.values("ingredient"), stock_lines__fact__in=counts)
-    if named := some_of(items.distinct().order_by("name")):
-        return f"Counted since, so the stock stays as it was counted: {named}."
+    if named := local.some_of(items.distinct().order_by("name")):
+        return _("Counted since, so the stock stays as it was counted: %(names)s.") % {"names": named}
     return ""

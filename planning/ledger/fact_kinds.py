@@ -3,36 +3,41 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, StrEnum, auto
+from typing import TYPE_CHECKING
 
 from django.db import models
+from django.utils.translation import gettext_lazy, pgettext_lazy
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 
 class FactKind(models.TextChoices):
-    COUNT = "count"
-    RECEIPT = "receipt"
-    WASTE = "waste"
-    CORRECTION = "correction"
-    RETURN = "return"
-    BATCH = "batch", "Batch made"
-    TRANSFER_OUT = "transfer_out", "Sent to another branch"
-    TRANSFER_IN = "transfer_in", "Received from another branch"
-    FREEZE = "freeze", "Frozen"
-    THAW = "thaw", "Taken out to thaw"
+    COUNT = "count", pgettext_lazy("a kind of fact", "Count")
+    RECEIPT = "receipt", gettext_lazy("Receipt")
+    WASTE = "waste", gettext_lazy("Waste")
+    CORRECTION = "correction", gettext_lazy("Correction")
+    RETURN = "return", pgettext_lazy("a kind of fact", "Return")
+    BATCH = "batch", gettext_lazy("Batch made")
+    TRANSFER_OUT = "transfer_out", gettext_lazy("Sent to another branch")
+    TRANSFER_IN = "transfer_in", gettext_lazy("Received from another branch")
+    FREEZE = "freeze", gettext_lazy("Frozen")
+    THAW = "thaw", gettext_lazy("Taken out to thaw")
     SALES = "sales", "Closing sales"
     PART_DAY = "part_day", "Sales so far"
     ESTIMATE = "estimate", "Estimated sales"
     TOTAL = "total", "Sales estimated from takings or covers"
     CLOSED = "closed", "Closed day"
-    SOLD_OUT = "sold_out", "Sold out"
+    SOLD_OUT = "sold_out", gettext_lazy("Sold out")
     PROMOTION = "promotion"
     EVENT = "event"
     BOOKING = "booking"
     RETRACTION = "retraction"
 
 
-def kind_choices() -> list[tuple[str, str]]:
+def kind_choices() -> list[tuple[str, "StrOrPromise"]]:
     """Migrations name this function instead of listing the kinds, so a new kind needs no migration."""
-    return [(kind.value, str(kind.label)) for kind in FactKind]
+    return [(kind.value, kind.label) for kind in FactKind]
 
 
 class LotState(models.TextChoices):

@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
 
+from django.utils.translation import gettext as _
+
 from engine.triggers import Trigger
+from planning.branches import local
 from planning.branches.bulk import insert_rows
 from planning.branches.errors import RefusedError
 from planning.branches.fields import LARGEST, to_quantity
 from planning.branches.idempotency import check_key, request_digest, require_same, text_digest
 from planning.branches.models import Branch, User
 from planning.branches.revisions import revise
-from planning.branches.wording import recorded_amount
 from planning.catalogue.models import Dish, Ingredient, Modifier
 from planning.ledger.fact_kinds import LotState, line_effect, takes_negative_lines
 from planning.ledger.lots import Lot
@@ -25,7 +27,7 @@ KEYS_A_QUERY = 900
 
 
 @dataclass(frozen=True)
-class Item:
+class Item(local.ForTheReader):
     """A quantity of an ingredient, in its own unit."""
 
     ingredient: Ingredient
@@ -47,10 +49,11 @@ class Item:
 
     def __post_init__(self) -> None:
         if not self.quantity.is_finite() or abs(self.quantity) > LARGEST:
-            raise RefusedError(f"{self.ingredient}: {self.quantity} is not a quantity that a kitchen could hold.")
+            terms = {"item": self.ingredient, "quantity": self.quantity}
+            raise RefusedError(_("%(item)s: %(quantity)s is not a quantity that a kitchen could hold.") % terms)
 
     def __str__(self) -> str:
-        return f"{self.ingredient} {recorded_amount(self.quantity, self.ingredient.unit)}"
+        return f"{self.ingredient!s} {local.recorded_amount(self.quantity, self.ingredient.unit)}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,7 +138,7 @@ def is_recorded(branch: Branch, key: str) -> bool:
 def _check(draft: Draft, now: datetime) -> None:
     check_key(draft.key)
     if draft.at and draft.at > now:
-        raise RefusedError("That time is still to come. Record it once it has happened.")
+        raise RefusedError(_("That time is still to come. Record it once it has happened."))
     least = -LARGEST if takes_negative_lines(draft.kind) else 0
     figures: list[tuple[object, Decimal]] = [(item.ingredient, item.quantity) for item in draft.items]
     figures += [(modifier, count) for (_, modifier), count in draft.modifiers.items()]
@@ -216,5 +219,5 @@ def _keep_running_totals(branch: Branch, pairs: Sequence[tuple[Fact, Draft]]) ->
             sold = {dish.pk: count for dish, count in draft.portions.items()}
             asked = {(dish.pk, modifier.pk): count for (dish, modifier), count in draft.modifiers.items()}
             add_to_totals(branch, Entry(fact.pk, fact.kind, fact.day, fact.happened_at, fact.key, True, sold, asked))
-    for day in {draft.retracts.day for _, draft in pairs if draft.retracts and draft.retracts.rung_up}:
+    for day in {draft.retracts.day for _fact, draft in pairs if draft.retracts and draft.retracts.rung_up}:
         rebuild_totals(branch, day)

@@ -3,13 +3,15 @@ from decimal import Decimal
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
+from planning.branches import local
 from planning.branches.append_only import AppendOnly
 from planning.branches.fields import LARGEST, money_field, quantity_field
 from planning.branches.models import Branch, User
-from planning.branches.wording import plain, recorded_amount, short_day
+from planning.branches.wording import plain, short_day
 from planning.catalogue.models import Dish, Ingredient, Modifier
 from planning.ledger.fact_kinds import FactKind as FactKind
 from planning.ledger.fact_kinds import LotState, kind_choices
+from planning.ledger.notes import shown_note
 
 Kind = FactKind  # its name in release 0.1.0
 
@@ -22,7 +24,7 @@ class FactQuerySet(models.QuerySet["Fact"]):
     standing = in_force  # its name in release 0.1.0
 
 
-class Fact(AppendOnly):
+class Fact(local.ForTheReader, AppendOnly):
     branch = models.ForeignKey(Branch, models.PROTECT, related_name="facts")
     kind = models.CharField(max_length=20, choices=kind_choices)
     happened_at = models.DateTimeField()
@@ -52,7 +54,11 @@ class Fact(AppendOnly):
         ]
 
     def __str__(self) -> str:
-        return f"{self.get_kind_display()}, {short_day(self.day)}"
+        return f"{self.get_kind_display()}, {local.short_day(self.day)}"
+
+    @property
+    def shown_note(self) -> str:
+        return shown_note(self.note)
 
     @property
     def is_retracted(self) -> bool:
@@ -67,7 +73,7 @@ class Fact(AppendOnly):
         return fact.author
 
 
-class StockLine(AppendOnly):
+class StockLine(local.ForTheReader, AppendOnly):
     fact = models.ForeignKey(Fact, models.PROTECT, related_name="stock_lines")
     ingredient = models.ForeignKey(Ingredient, models.PROTECT, related_name="stock_lines")
     quantity = quantity_field(least=Decimal(-LARGEST), help_text="Negative in a correction, and for what a batch took.")
@@ -80,16 +86,16 @@ class StockLine(AppendOnly):
     was_use_by = models.DateField(null=True, blank=True, help_text="Its date before it was frozen or thawed.")
 
     def __str__(self) -> str:
-        return f"{recorded_amount(self.quantity, self.ingredient.unit)} {self.ingredient}"
+        return f"{local.recorded_amount(self.quantity, self.ingredient.unit)} {self.ingredient!s}"
 
 
-class DishLine(AppendOnly):
+class DishLine(local.ForTheReader, AppendOnly):
     fact = models.ForeignKey(Fact, models.PROTECT, related_name="dish_lines")
     dish = models.ForeignKey(Dish, models.PROTECT, related_name="dish_lines")
     portions = quantity_field(help_text="Zero where the fact only names the dish.")
 
     def __str__(self) -> str:
-        return f"{plain(self.portions)} × {self.dish}" if self.portions else str(self.dish)
+        return f"{local.figure(self.portions)} × {self.dish!s}" if self.portions else str(self.dish)
 
 
 class ModifierLine(AppendOnly):

@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
 from engine.snapshot import Count
+from planning.branches import local
 from planning.branches.fields import to_money
 from planning.branches.models import Branch
-from planning.branches.wording import rough_money
 from planning.catalogue.cooked import Cooked
 from planning.catalogue.costing import Costs
 from planning.catalogue.models import Dish, Ingredient, Modifier
@@ -74,24 +77,70 @@ class UseFinding:
         listed.sort(key=lambda entry: (entry[0].day, entry[0].since), reverse=True)
         return [(count, count.used + count.book - count.found, heeded) for count, heeded in listed]
 
-    @property
-    def pace(self) -> str:
-        return f"{abs(self.percent)}% {'faster' if self.percent > 0 else 'slower'}"
-
     def __str__(self) -> str:
-        is_plural = self.ingredient.name.casefold().endswith("s") and not self.ingredient.name.endswith(("ss", "us"))
-        verb = "go" if is_plural else "goes"
+        cost = self.weekly_cost
+        terms = {
+            "item": self.ingredient,
+            "percent": abs(self.percent),
+            "cost": cost and local.rough_money(cost, self.currency),
+        }
+        return self._sentence() % terms
+
+    def _sentence(self) -> str:
+        name, faster = self.ingredient.name, self.percent > 0
+        # Eggs go, and rice goes.
+        number = 2 if name.casefold().endswith("s") and not name.endswith(("ss", "us")) else 1
         if self.use.as_written:
-            return f"Plans buy {self.ingredient} for what your recipes say, whatever the counts show."
+            return _("Plans buy %(item)s for what your recipes say, whatever the counts show.")
         if self.is_clear:
-            rough = rough_money(cost, self.currency) if (cost := self.weekly_cost) else ""
-            return f"{self.ingredient} {verb} {self.pace} than your recipes say{rough and f', about {rough} a week'}."
-        if not self.differs:
-            if len(self.use.evidence) >= FEWEST_COUNTS:
-                return f"{self.ingredient} {verb} as your recipes say."
-            return f"It takes more counts to tell about {self.ingredient}."
-        source = "its counts so far and the rest" if self.use.evidence else "the rest"
-        return f"{self.ingredient} may go {self.pace} than your recipes say, judging by {source} of your kitchen."
+            return _clear_difference(number, faster=faster, priced=bool(self.weekly_cost))
+        if self.differs:
+            return _possible_difference(faster=faster, counted=bool(self.use.evidence))
+        if len(self.use.evidence) >= FEWEST_COUNTS:
+            return ngettext("%(item)s goes as your recipes say.", "%(item)s go as your recipes say.", number)
+        return _("It takes more counts to tell about %(item)s.")
+
+
+def _clear_difference(number: int, *, faster: bool, priced: bool) -> str:
+    if faster and priced:
+        return ngettext(
+            "%(item)s goes %(percent)s%% faster than your recipes say, about %(cost)s a week.",
+            "%(item)s go %(percent)s%% faster than your recipes say, about %(cost)s a week.",
+            number,
+        )
+    if priced:
+        return ngettext(
+            "%(item)s goes %(percent)s%% slower than your recipes say, about %(cost)s a week.",
+            "%(item)s go %(percent)s%% slower than your recipes say, about %(cost)s a week.",
+            number,
+        )
+    if faster:
+        return ngettext(
+            "%(item)s goes %(percent)s%% faster than your recipes say.",
+            "%(item)s go %(percent)s%% faster than your recipes say.",
+            number,
+        )
+    return ngettext(
+        "%(item)s goes %(percent)s%% slower than your recipes say.",
+        "%(item)s go %(percent)s%% slower than your recipes say.",
+        number,
+    )
+
+
+def _possible_difference(*, faster: bool, counted: bool) -> str:
+    if faster and counted:
+        return _(
+            "%(item)s may go %(percent)s%% faster than your recipes say, "
+            "judging by its counts so far and the rest of your kitchen."
+        )
+    if counted:
+        return _(
+            "%(item)s may go %(percent)s%% slower than your recipes say, "
+            "judging by its counts so far and the rest of your kitchen."
+        )
+    if faster:
+        return _("%(item)s may go %(percent)s%% faster than your recipes say, judging by the rest of your kitchen.")
+    return _("%(item)s may go %(percent)s%% slower than your recipes say, judging by the rest of your kitchen.")
 
 
 def use_findings(branch: Branch, supplies: Supplies | None = None) -> list[UseFinding]:

@@ -2,6 +2,8 @@
 
 from django import forms
 from django.contrib import messages
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from planning.branches.errors import ConflictError
 from planning.ledger.corrections import counted_since, require_in_force
@@ -13,7 +15,9 @@ LONGEST_REASON = 200
 
 
 class CorrectionForm(KeyedForm):
-    reason = forms.CharField(label="What was wrong, if you want to say", required=False, max_length=LONGEST_REASON)
+    reason = forms.CharField(
+        label=gettext_lazy("What was wrong, if you want to say"), required=False, max_length=LONGEST_REASON
+    )
 
 
 def reason_to_take_back(request: BranchRequest) -> str | None:
@@ -26,7 +30,9 @@ def is_past_correcting(request: BranchRequest, fact: Fact) -> bool:
     try:
         require_in_force(fact)
     except ConflictError as error:
-        messages.warning(request, f"Nothing more was saved. {error}" if request.POST else str(error))
+        messages.warning(
+            request, _("Nothing more was saved. %(error)s") % {"error": error} if request.POST else str(error)
+        )
         return True
     return False
 

@@ -1,6 +1,8 @@
 // One line of the count sheet: its box, the units to tap, its note and any question about it.
 
-const TERM = /^(\d+(?:\.\d+)?) ?(.*)$/;
+import { figure as inFigures, gettext } from "./language.js";
+
+const TERM = /^(\d+(?:[.,]\d+)?) ?(.*)$/;
 
 export class Row {
   /** The key of the figure that this line last showed, which is all that its typist can have seen. */
@@ -24,13 +26,15 @@ export class Row {
 
     const clash = unsent?.clashed && latest;
     const doubt = clash ? "clash" : !unsent && figure?.doubt;
-    const question = clash && `${clash.author} also counted this, at ${clash.time}: “${clash.text}”.${figure ? "" : " That has been recorded."}`;
+    const question = clash && (figure
+      ? gettext("%(author)s also counted this, at %(time)s: “%(text)s”.", clash)
+      : gettext("%(author)s also counted this, at %(time)s: “%(text)s”. That has been recorded.", clash));
     this.#ask(doubt, question || figure?.question);
     this.element.dataset.state = doubt ? "asked" : unsent ? "waiting" : figure ? "saved" : "";
 
-    let note = [recorded && `Recorded: ${recorded.text} (${recorded.author}, ${recorded.time})`];
-    if (unsent) note = [this.#roughTotal(unsent.text), clash ? "Not saved yet" : "Waiting on this phone"];
-    else if (figure) note = [figure.amount, `Saved by ${figure.author}, ${figure.time}`, figure.doubt ? "" : figure.whole];
+    let note = [recorded && gettext("Recorded: %(text)s (%(author)s, %(time)s)", recorded)];
+    if (unsent) note = [this.#roughTotal(unsent.text), clash ? gettext("Not saved yet") : gettext("Waiting on this phone")];
+    else if (figure) note = [figure.amount, gettext("Saved by %(author)s, %(time)s", figure), figure.doubt ? "" : figure.whole];
     this.element.querySelector("[data-note]").textContent = note.filter(Boolean).join(" · ");
   }
 
@@ -39,7 +43,7 @@ export class Row {
     for (const name of [...this.measures.keys(), ""]) {
       const button = Object.assign(document.createElement("button"), { className: name ? "button" : "button quiet", tabIndex: -1 });
       button.dataset.measure = name;
-      button.textContent = name || "Other unit";
+      button.textContent = name || gettext("Other unit");
       units.append(button);
     }
     this.box.after(units);
@@ -67,8 +71,8 @@ export class Row {
   #roughTotal(text) {
     const terms = text.split(", ").map((term) => term.match(TERM));
     const size = (unit) => (unit || terms.length > 1 ? this.measures.get(unit) : 1);
-    const total = terms.reduce((sum, term) => sum + (term ? term[1] * size(term[2]) : NaN), 0);
-    return Number.isNaN(total) ? "" : `${Number(total.toFixed(3))} ${this.element.dataset.unit}`;
+    const total = terms.reduce((sum, term) => sum + (term ? term[1].replace(",", ".") * size(term[2]) : NaN), 0);
+    return Number.isNaN(total) ? "" : `${inFigures(Number(total.toFixed(3)))} ${this.element.dataset.unit}`;
   }
 
   #ask(doubt, question) {

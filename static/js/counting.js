@@ -3,6 +3,7 @@
 import { Row } from "./counting-row.js";
 import { isDurable, storeOf } from "./counting-store.js";
 import { Exchange, csrfToken, newKey, post, refusal } from "./counting-sync.js";
+import { gettext, ngettext } from "./language.js";
 import "./stock.js";
 import { toast } from "./toasts.js";
 
@@ -17,11 +18,10 @@ const store = storeOf(document.body.dataset.branch, root.dataset.branchName);
 const exchange = new Exchange({ url: root.dataset.sync, store, opening, onChange: draw, onUnwanted });
 
 const rowOf = (target) => rows.find(({ element }) => element.contains(target));
-const several = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 function onUnwanted(place, { text }) {
-  const name = rows.find((row) => row.place === place)?.element.dataset.name ?? "an item";
-  toast({ level: "warning", text: `“${text}” was not saved: ${name} is no longer counted in that place. Reload the sheet.` });
+  const name = rows.find((row) => row.place === place)?.element.dataset.name ?? gettext("an item");
+  toast({ level: "warning", text: gettext("“%(text)s” was not saved: %(name)s is no longer counted in that place. Reload the sheet.", { text, name }) });
 }
 
 // Drawing
@@ -41,16 +41,19 @@ function draw() {
 function drawBar(unsent) {
   const saved = Object.keys(exchange.sheet.figures).filter((place) => !unsent.has(place)).length;
   const asked = rows.filter(({ element }) => element.dataset.state === "asked");
-  const kept = isDurable() ? "Go on counting: nothing is lost." : "Go on counting, but keep this page open.";
+  const { ready } = exchange.sheet;
   const advice = {
-    offline: `No signal. ${kept}`,
-    "signed-out": "You are signed out. Nothing is lost.",
+    offline: isDurable() ? gettext("No signal. Go on counting: nothing is lost.") : gettext("No signal. Go on counting, but keep this page open."),
+    "signed-out": gettext("You are signed out. Nothing is lost."),
     refused: exchange.reason,
-    "": asked.length ? "" : `${several(exchange.sheet.ready, "item")} ready to record`,
+    "": asked.length ? "" : ngettext("%(count)s item ready to record", "%(count)s items ready to record", ready),
   }[exchange.trouble];
-  say("[data-saving]", `${saved} saved, ${unsent.size ? `${unsent.size} waiting on this phone` : "none waiting"}`);
+  const waiting = unsent.size;
+  say("[data-saving]", waiting
+    ? ngettext("%(count)s saved, %(waiting)s waiting on this phone", "%(count)s saved, %(waiting)s waiting on this phone", saved, { waiting })
+    : ngettext("%(count)s saved, none waiting", "%(count)s saved, none waiting", saved));
   say("[data-advice]", advice);
-  say("[data-questions]", `${several(asked.length, "question")} to answer`);
+  say("[data-questions]", ngettext("%(count)s question to answer", "%(count)s questions to answer", asked.length));
   Object.assign(bar.querySelector("[data-questions]"), {
     href: `#items=${asked.map(({ ingredient }) => ingredient)}`,
     hidden: Boolean(exchange.trouble) || !asked.length,
@@ -149,16 +152,16 @@ function reopenOtherPlaces({ ingredient }, typedAt) {
 async function defineUnit(row, form) {
   const body = new URLSearchParams({ name: exchange.sheet.figures[row.place].unit, quantity: form.elements.quantity.value });
   const response = await post(root.dataset.define.replace("/0/", `/${row.place.split("-")[1]}/`), body).catch(() => null);
-  if (!response?.ok) toast({ level: "error", text: (response && refusal(response)) ?? "That was not saved. Try again when there is a signal." });
+  if (!response?.ok) toast({ level: "error", text: (response && refusal(response)) ?? gettext("That was not saved. Try again when there is a signal.") });
   exchange.sync();
 }
 
 async function finish() {
   await exchange.sync();
-  if (exchange.trouble) return toast({ level: "info", text: "The count cannot be finished until ReStock is reached. Your figures are kept." });
+  if (exchange.trouble) return toast({ level: "info", text: gettext("The count cannot be finished until ReStock is reached. Your figures are kept.") });
   if (store.unsent().size) {
     location.hash = `items=${[...store.unsent().keys()].map((place) => place.split("-")[1])}`;
-    return toast({ level: "info", text: "Settle these first, then finish." });
+    return toast({ level: "info", text: gettext("Settle these first, then finish.") });
   }
   // The page may be an old copy, or older than the login.
   bar.elements.csrfmiddlewaretoken.value = csrfToken();

@@ -1,5 +1,6 @@
 // Sending files as soon as they are chosen, and keeping an invoice still under the finger.
 
+import { gettext } from "./language.js";
 import { toast } from "./toasts.js";
 
 document.addEventListener("change", ({ target }) => {
@@ -7,11 +8,11 @@ document.addEventListener("change", ({ target }) => {
   if (!form?.matches("[data-sends-files]") || !files?.length) return;
   if (files.length > Number(form.dataset.most)) {
     target.value = "";
-    return toast({ level: "error", text: `Choose up to ${form.dataset.most} files at a time.` });
+    return toast({ level: "error", text: gettext("Choose up to %(most)s files at a time.", form.dataset) });
   }
   const label = form.querySelector("[data-label]");
   label.dataset.label ||= label.textContent;
-  label.textContent = "Sending…";
+  label.textContent = gettext("Sending…");
   form.setAttribute("aria-busy", "true");
   form.requestSubmit();
 });

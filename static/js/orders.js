@@ -1,5 +1,6 @@
 // Receiving a delivery, rows of items, and copying an order's text.
 
+import { figure as inFigures, gettext, ngettext } from "./language.js";
 import { toast } from "./toasts.js";
 
 const figure = (text) => Number(text.replace(",", "."));
@@ -16,13 +17,20 @@ customElements.define("restock-arrival", class extends HTMLElement {
   }
 
   verdict(came, refused, expected) {
-    if (this.typed("item")) return "Substitute";
-    if (refused) return `${refused} refused`;
-    if ("later" in this.dataset) return came ? "Came early" : "";
-    if (came < expected) return `${Number((expected - came).toFixed(3))} short`;
-    if (came !== expected) return "Changed";
-    const others = { pack_size: "New pack", pack_price: "New price", unit_price: "Priced by weight", total: "Priced by weight", use_by: "Short-dated", billed_packs: "Billed differently" };
-    return Object.entries(others).find(([name]) => this.typed(name))?.[1] ?? (this.typed("weight") && "Weighed");
+    if (this.typed("item")) return gettext("Substitute");
+    if (refused) return gettext("%(packs)s refused", { packs: inFigures(refused) });
+    if ("later" in this.dataset) return came ? gettext("Came early") : "";
+    if (came < expected) return gettext("%(packs)s short", { packs: inFigures(Number((expected - came).toFixed(3))) });
+    if (came !== expected) return gettext("Changed");
+    const others = {
+      pack_size: gettext("New pack"),
+      pack_price: gettext("New price"),
+      unit_price: gettext("Priced by weight"),
+      total: gettext("Priced by weight"),
+      use_by: gettext("Short-dated"),
+      billed_packs: gettext("Billed differently"),
+    };
+    return Object.entries(others).find(([name]) => this.typed(name))?.[1] ?? (this.typed("weight") && gettext("Weighed"));
   }
 
   review() {
@@ -42,7 +50,7 @@ if (save) {
   const label = () => {
     const extras = [...save.form.querySelectorAll("restock-items select")].filter(({ value }) => value);
     const count = save.form.querySelectorAll("[data-verdict].warning").length + extras.length;
-    save.textContent = count ? `Receive, with ${count} exception${count > 1 ? "s" : ""}` : "Receive all as ordered";
+    save.textContent = count ? ngettext("Receive, with %(count)s exception", "Receive, with %(count)s exceptions", count) : gettext("Receive all as ordered");
   };
   save.form.addEventListener("input", label);
   label();
@@ -70,8 +78,8 @@ customElements.define("restock-copy", class extends HTMLElement {
     } catch {
       // Over plain HTTP, as on a kitchen's own network, there is no clipboard API.
       getSelection().selectAllChildren(text);
-      if (!document.execCommand("copy")) return toast({ level: "info", text: "The text is selected. Copy it from there." });
+      if (!document.execCommand("copy")) return toast({ level: "info", text: gettext("The text is selected. Copy it from there.") });
     }
-    toast({ level: "success", text: "Copied. Paste it into your message." });
+    toast({ level: "success", text: gettext("Copied. Paste it into your message.") });
   }
 });

@@ -1,6 +1,7 @@
 // Searching a list, and the small helps on the stock pages.
 
 import { unsentByBranch } from "./counting-store.js";
+import { gettext, ngettext } from "./language.js";
 
 const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
@@ -24,9 +25,9 @@ customElements.define("restock-unsent", class extends HTMLElement {
       const here = branch === document.body.dataset.branch;
       if (here && !this.dataset.sheet) continue;
       const line = this.appendChild(document.createElement("p"));
-      line.textContent = `This phone has not sent ${count} figure${count > 1 ? "s" : ""} counted at ${name}. `;
-      const link = () => Object.assign(document.createElement("a"), { href: this.dataset.sheet, textContent: "Open the count" });
-      line.append(here ? link() : "Switch to that branch and open its count.");
+      line.textContent = ngettext("This phone has not sent %(count)s figure counted at %(name)s.", "This phone has not sent %(count)s figures counted at %(name)s.", count, { name });
+      const link = () => Object.assign(document.createElement("a"), { href: this.dataset.sheet, textContent: gettext("Open the count") });
+      line.append(" ", here ? link() : gettext("Switch to that branch and open its count."));
       this.hidden = false;
     }
   }

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from django.utils.translation import gettext as _
+
 from engine.triggers import Trigger
 from planning.branches.access import Right, require
 from planning.branches.errors import RefusedError
@@ -28,10 +30,10 @@ def retract(*, actor: User, branch: Branch, facts: Sequence[Fact], note: str) ->
         if any(fact.author_id != actor.pk for fact in facts):
             require(actor, branch, Right.MANAGE)
         if not note.strip():
-            raise RefusedError("Say why it is being taken back.")
+            raise RefusedError(_("Say why it is being taken back."))
         for fact in facts:
             if fact.branch_id != branch.pk:
-                raise RefusedError("That entry belongs to another branch.")
+                raise RefusedError(_("That entry belongs to another branch."))
             if fact.kind in NOT_HERE:
                 raise RefusedError(NOT_HERE[FactKind(fact.kind)])
         return append_retractions(branch, actor=actor, facts=facts, note=note)

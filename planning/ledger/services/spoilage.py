@@ -2,6 +2,8 @@
 
 from datetime import date
 
+from django.utils.translation import gettext as _
+
 from planning.branches.access import Right
 from planning.branches.errors import ConflictError
 from planning.branches.idempotency import find_repeat
@@ -10,10 +12,9 @@ from planning.branches.revisions import acting
 from planning.catalogue.models import Ingredient
 from planning.ledger.journal import Item
 from planning.ledger.models import Fact, FactKind, StockLine
+from planning.ledger.notes import PAST_ITS_DATE
 from planning.ledger.services.stock import record_waste
 from planning.ledger.stock import stock_of
-
-PAST_ITS_DATE = "Past its date"
 
 
 def discard_past_date(
@@ -31,6 +32,8 @@ def discard_past_date(
         lots = [lot for lot in stock_of(branch)[ingredient.pk].lots if lot.use_by < branch.calendar_day()]
         lots = [lot for lot in lots if use_by in (None, lot.use_by)]
         if not lots:
-            raise ConflictError(f"No {ingredient} is past its date now. Someone has thrown it away or counted it.")
+            raise ConflictError(
+                _("No %(item)s is past its date now. Someone has thrown it away or counted it.") % {"item": ingredient}
+            )
         items = [Item.of_lot(ingredient, lot, lot.quantity, None) for lot in lots]
         return record_waste(actor=actor, branch=branch, items=items, key=key, note=PAST_ITS_DATE)

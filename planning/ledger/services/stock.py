@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from django.utils.translation import gettext as _
+
 from engine.triggers import Trigger
 from planning.branches.access import Right
 from planning.branches.errors import RefusedError
@@ -44,7 +46,7 @@ def record_correction(
     `approved` is for a proposal, whose approvers have been counted already.
     """
     if not note.strip():
-        raise RefusedError("Say why the stock is being corrected.")
+        raise RefusedError(_("Say why the stock is being corrected."))
     draft = Draft(kind=FactKind.CORRECTION, key=key, at=at, items=[item for item in items if item.quantity], note=note)
     with acting(actor, branch, Right.RECORD):
         fact = _record(actor, branch, draft, Trigger.CORRECTION, "Corrected by")
@@ -56,5 +58,5 @@ def record_correction(
 def _record(actor: User, branch: Branch, draft: Draft, trigger: Trigger, verb: str) -> Fact:
     with acting(actor, branch, Right.RECORD):
         if not draft.items:
-            raise RefusedError("Enter a quantity for at least one ingredient.")
+            raise RefusedError(_("Enter a quantity for at least one ingredient."))
         return append(branch, [draft], actor=actor, trigger=trigger, summary=f"{verb} {some_of(draft.items)}")[0]

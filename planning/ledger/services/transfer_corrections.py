@@ -5,15 +5,17 @@ from dataclasses import replace
 from decimal import Decimal
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from engine.triggers import Trigger
+from planning.branches import local
 from planning.branches.access import Right
 from planning.branches.errors import ConflictError, RefusedError
 from planning.branches.fields import to_money
 from planning.branches.idempotency import find_repeat
 from planning.branches.models import Branch, User
 from planning.branches.revisions import acting, lock_every_branch
-from planning.branches.wording import recorded_amount, some_of
+from planning.branches.wording import some_of
 from planning.catalogue.models import Ingredient
 from planning.ledger.corrections import append_retraction, in_place_of, is_taken_back
 from planning.ledger.journal import Draft, Item, append
@@ -30,7 +32,10 @@ def take_back_transfer(*, actor: User, transfer: Transfer, reason: str = "") -> 
         if is_taken_back(transfer.sent):
             return
         if transfer.arrivals.in_force().exists():
-            raise ConflictError(f"{transfer.destination} has received it. A manager there must take that back first.")
+            raise ConflictError(
+                _("%(branch)s has received it. A manager there must take that back first.")
+                % {"branch": transfer.destination}
+            )
         append_retraction(branch, transfer.sent, actor=actor, reason=reason)
 
 
@@ -45,7 +50,9 @@ def correct_transfer(
         if repeated := find_repeat(corrections, key, lambda row: quantities_in(row.sent) == wanted, column="sent__key"):
             return repeated
         if added := wanted.keys() - quantities_in(transfer.sent).keys():
-            raise RefusedError(f"This transfer has no {some_of(added)}. Send that as another.")
+            raise RefusedError(
+                _("This transfer has no %(names)s. Send that as another.") % {"names": local.some_of(added)}
+            )
         lines = list(transfer.sent.stock_lines.select_related("ingredient").order_by("id"))
         items = [part_of(line, quantity) for line, quantity in _spread(wanted, lines) if quantity]
         return _replace(transfer, items, actor=actor, key=key, reason=reason)
@@ -124,8 +131,11 @@ def _carry_over(arrival: TransferArrival, transfer: Transfer, actor: User, reaso
     sent = quantities_in(transfer.sent)
     for item, quantity in came.items():
         if quantity > sent.get(item, ZERO):
-            received = recorded_amount(quantity, item.unit)
-            raise RefusedError(f"{branch} has received {received} of {item}. A manager there must correct that first.")
+            received = local.recorded_amount(quantity, item.unit)
+            terms = {"branch": branch, "received": received, "item": item}
+            raise RefusedError(
+                _("%(branch)s has received %(received)s of %(item)s. A manager there must correct that first.") % terms
+            )
     arrived = arrived_by_line(transfer, arrival.received)
     if sum(arrived.values()) != sum(came.values()):
         # What came was entered under a lot that the correction has cut down.

@@ -4,14 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
+from django.utils.translation import gettext as _
+
 from engine.triggers import Trigger
+from planning.branches import local
 from planning.branches.access import Right
 from planning.branches.errors import ConflictError, RefusedError
 from planning.branches.fields import to_money, to_quantity
 from planning.branches.idempotency import find_repeat
 from planning.branches.models import Branch, User
 from planning.branches.revisions import acting
-from planning.branches.wording import recorded_amount, some_of
+from planning.branches.wording import some_of
 from planning.catalogue.costing import Costs
 from planning.catalogue.models import Ingredient
 from planning.catalogue.plausibility import overdrawing_doubt
@@ -45,7 +48,7 @@ def send_transfer(
             require_in_force(repeated.sent)
             return repeated
         if destination == branch:
-            raise RefusedError("Choose another branch to send it to.")
+            raise RefusedError(_("Choose another branch to send it to."))
         items = list(_pick(branch, wanted, beyond_the_books=beyond_the_books))
         draft = Draft(kind=FactKind.TRANSFER_OUT, key=key, items=items, note=note)
         summary = f"Sent to {destination}: {some_of(items)}"
@@ -62,7 +65,9 @@ def receive_transfer(
         draft = arrival_draft(transfer, arrived or {}, f"transfer/{transfer.pk}/{transfer.arrivals.count()}")
         if earlier := transfer.arrivals.in_force().first():
             if not draft.is_saved_as(earlier.received):
-                raise ConflictError(f"{earlier.received.author} has already received this transfer.")
+                raise ConflictError(
+                    _("%(person)s has already received this transfer.") % {"person": earlier.received.author}
+                )
             return earlier
         return save_arrival(branch, transfer, draft, actor)
 
@@ -78,7 +83,7 @@ def wanted_of(quantities: Mapping[Ingredient, Decimal]) -> dict[Ingredient, Deci
     given = [Item(ingredient, quantity) for ingredient, quantity in quantities.items()]
     wanted = {item.ingredient: rounded for item in given if (rounded := to_quantity(item.quantity))}
     if not wanted or min(wanted.values()) < 0:
-        raise RefusedError("Enter a quantity above zero for each ingredient that goes, and for at least one.")
+        raise RefusedError(_("Enter a quantity above zero for each ingredient that goes, and for at least one."))
     return wanted
 
 
@@ -92,7 +97,7 @@ def quantities_in(fact: Fact) -> dict[Ingredient, Decimal]:
 def arrival_draft(transfer: Transfer, arrived: Mapping[int, Decimal], key: str) -> Draft:
     lines = list(transfer.sent.stock_lines.select_related("ingredient").order_by("id"))
     if set(arrived) - {line.pk for line in lines}:
-        raise RefusedError("One of those lines is not part of this transfer.")
+        raise RefusedError(_("One of those lines is not part of this transfer."))
     items = [_arrived(line, arrived.get(line.pk, line.quantity)) for line in lines]
     return Draft(kind=FactKind.TRANSFER_IN, key=key, items=[item for item in items if item.quantity])
 
@@ -118,8 +123,11 @@ def _pick(branch: Branch, wanted: Mapping[Ingredient, Decimal], *, beyond_the_bo
         inventory = stock[ingredient.pk].inventory
         if (held := max(ZERO, inventory.total)) < quantity:
             if not beyond_the_books:
-                books = recorded_amount(held, ingredient.unit)
-                raise RefusedError(f"Only {books} of {ingredient} is on the books. If there is more, count it first.")
+                books = local.recorded_amount(held, ingredient.unit)
+                terms = {"books": books, "item": ingredient}
+                raise RefusedError(
+                    _("Only %(books)s of %(item)s is on the books. If there is more, count it first.") % terms
+                )
             inventory.find(Part(quantity - inventory.total), branch.today())
         for lot in inventory.pick(quantity, branch.today()):
             unit_cost = costs.of_unit(ingredient.pk) if lot.unit_cost is None else lot.unit_cost
@@ -129,5 +137,5 @@ def _pick(branch: Branch, wanted: Mapping[Ingredient, Decimal], *, beyond_the_bo
 
 def _arrived(line: StockLine, quantity: Decimal) -> Item:
     if not quantity.is_finite() or not 0 <= quantity <= line.quantity:
-        raise RefusedError(f"{line} was sent, so from nothing up to that much can arrive.")
+        raise RefusedError(_("%(line)s was sent, so from nothing up to that much can arrive.") % {"line": line})
     return part_of(line, quantity)

@@ -10,14 +10,16 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from pydantic import TypeAdapter, ValidationError
 
+from planning.branches import local
 from planning.branches.access import Right, require
 from planning.branches.errors import RefusedError
 from planning.branches.models import Branch
-from planning.branches.wording import amount, plain, short_day
+from planning.branches.wording import plain
 from planning.catalogue.models import Ingredient
 from planning.catalogue.services import save_kitchen_unit
 from planning.counting.measures import all_measures
@@ -45,7 +47,10 @@ def sheet(request: BranchRequest) -> HttpResponse:
     }
     # As text, since a template takes several times as long to write a number.
     places = [
-        (section, [(f"{section.area_id or 0}-{item.pk}", item) for item in section.ingredients])
+        (
+            section,
+            [(f"{section.area_id or 0}-{item.pk}", item, local.unit_word(item.unit)) for item in section.ingredients],
+        )
         for section in current.sections
     ]
     context = {
@@ -71,7 +76,9 @@ def sync(request: BranchRequest) -> HttpResponse:
     try:
         typed = TYPED.validate_json(request.body)
     except ValidationError as error:
-        raise RefusedError(f"The figures could not be read: {error.errors()[0]['msg']}. Reload the page.") from error
+        raise RefusedError(
+            _("The figures could not be read: %(cause)s. Reload the page.") % {"cause": error.errors()[0]["msg"]}
+        ) from error
     since = first_typed_at(typed, request.branch.now())
     intake = enter_figures(actor=request.user, branch=request.branch, typed=typed) if typed else Intake()
     return JsonResponse(asdict(intake) | _state(request.branch, CountSheet(request.branch), since))
@@ -81,7 +88,10 @@ def sync(request: BranchRequest) -> HttpResponse:
 def define_unit(request: BranchRequest, pk: int) -> HttpResponse:
     ingredient, form = get_object_or_404(Ingredient, pk=pk), UnitForm(request.POST)
     if not form.is_valid() or not form.cleaned_data["quantity"]:
-        raise RefusedError(f"Say how many {ingredient.unit} that is, as a number above zero such as 2.5.")
+        raise RefusedError(
+            _("Say how many %(unit)s that is, as a number above zero such as 2.5.")
+            % {"unit": local.unit_word(ingredient.unit)}
+        )
     save_kitchen_unit(
         actor=request.user, branch=request.branch, ingredient=ingredient, unit=ingredient.unit, **form.cleaned_data
     )
@@ -101,9 +111,11 @@ def finish(request: BranchRequest) -> HttpResponse:
 def findings(request: BranchRequest, pk: int) -> HttpResponse:
     stocktake = get_object_or_404(request.branch.stocktakes, pk=pk)
     latest = not request.branch.stocktakes.filter(pk__gt=pk).exists()
+    found = findings_of(stocktake)
     context = {
         "stocktake": stocktake,
-        "findings": findings_of(stocktake),
+        "findings": found,
+        "days_without_sales": [local.short_day(day) for day in found.days_without_sales],
         "held_back": CountSheet(request.branch).held_back if latest else [],
         "earlier": request.branch.stocktakes.filter(pk__lt=pk).order_by("id").last(),
     }
@@ -132,7 +144,7 @@ def _state(branch: Branch, current: CountSheet, since: datetime) -> dict[str, ob
 
 def _as_typed(branch: Branch, figure: SheetFigure) -> dict[str, str]:
     typed = branch.local(figure.typed_at)
-    day = "" if branch.business_day(figure.typed_at) == branch.today() else f"{short_day(typed)} "
+    day = "" if branch.business_day(figure.typed_at) == branch.today() else f"{local.short_day(typed)} "
     return {"key": figure.key, "text": figure.text, "author": str(figure.author), "time": f"{day}{typed:%H:%M}"}
 
 
@@ -142,10 +154,10 @@ def _figure(branch: Branch, tally: IngredientTotal, reading: ParsedFigure) -> di
     if tally.skipped:
         whole = tally.obstacle
     elif len(tally.readings) > 1 and not tally.obstacle:
-        whole = f"{amount(tally.total, unit)} in all."
+        whole = _("%(quantity)s in all.") % {"quantity": local.amount(tally.total, unit)}
     return {
         **_as_typed(branch, reading.figure),
-        "amount": "" if reading.quantity is None else amount(reading.quantity, unit),
+        "amount": "" if reading.quantity is None else local.amount(reading.quantity, unit),
         "doubt": reading.doubt,
         "question": reading.question,
         "unit": reading.unknown_unit,

@@ -4,10 +4,12 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from planning.branches.models import Branch
 from planning.ledger.models import Fact, FactKind
+from planning.ledger.notes import MISTAKE
 from planning.ledger.services.retractions import retract
 from restock.web.request import BranchRequest
 
@@ -27,6 +29,6 @@ def entered_today(branch: Branch, kind: FactKind) -> QuerySet[Fact]:
 @require_POST
 def undo(request: BranchRequest, pk: int) -> HttpResponse:
     fact = get_object_or_404(request.branch.facts, pk=pk, kind__in=PAGES)
-    retract(actor=request.user, branch=request.branch, facts=[fact], note="Entered by mistake")
-    messages.success(request, "Undone.")
+    retract(actor=request.user, branch=request.branch, facts=[fact], note=MISTAKE)
+    messages.success(request, _("Undone."))
     return redirect(PAGES[fact.kind])

@@ -4,7 +4,9 @@ from decimal import Decimal
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext as _
 
+from planning.branches import local
 from planning.branches.errors import RefusedError
 from planning.catalogue.models import Ingredient
 from planning.catalogue.quantities import read_quantity
@@ -16,7 +18,7 @@ class Quantity(forms.Field):
     """Typed in any of the ingredient's units, and cleaned to its own. Blank is None."""
 
     def __init__(self, ingredient: Ingredient, **options: Any) -> None:
-        attributes = {"inputmode": "decimal", "autocomplete": "off", "placeholder": ingredient.unit}
+        attributes = {"inputmode": "decimal", "autocomplete": "off", "placeholder": local.unit_word(ingredient.unit)}
         super().__init__(**{"required": False, "widget": forms.TextInput(attributes), **options})
         self.ingredient = ingredient
 
@@ -31,5 +33,5 @@ def posted_key(request: BranchRequest) -> str:
     """The idempotency key of a form that is only a button."""
     form = KeyedForm(request.POST)
     if not form.is_valid():
-        raise RefusedError("Nothing was saved. Reload the page and try again.")
+        raise RefusedError(_("Nothing was saved. Reload the page and try again."))
     return str(form.cleaned_data["key"])

@@ -7,6 +7,8 @@ from uuid import uuid4
 
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from planning.branches.models import DAY, Branch
 from planning.catalogue.costing import Costs
@@ -23,13 +25,13 @@ from planning.plans.use_findings import UseFinding, recipes_with
 from restock.web.request import BranchRequest
 from restock.web.stock.stock_items import find_stock_item
 
-SOURCES = {False: "From the recipes", True: "An estimate: that day has no sales by dish"}
+SOURCES = {False: gettext_lazy("From the recipes"), True: gettext_lazy("An estimate: that day has no sales by dish")}
 RECENT = 14 * DAY
-WORDS: dict[str, str] = {
-    FactKind.RECEIPT: "Delivered",
-    FactKind.WASTE: "Thrown away",
-    FactKind.CORRECTION: "Corrected",
-    FactKind.RETURN: "Sent back to the supplier",
+WORDS = {
+    FactKind.RECEIPT: gettext_lazy("Delivered"),
+    FactKind.WASTE: gettext_lazy("Thrown away"),
+    FactKind.CORRECTION: gettext_lazy("Corrected"),
+    FactKind.RETURN: gettext_lazy("Sent back to the supplier"),
 }
 
 
@@ -71,7 +73,7 @@ def _moves(branch: Branch, ingredient: Ingredient, book: RecipeBook) -> list[Mov
     """Newest first."""
     since = branch.today() - RECENT
     moves = [
-        MovementRow(min(sold.at, branch.now()), "Used by sales", -sold.quantity, SOURCES[sold.estimated])
+        MovementRow(min(sold.at, branch.now()), _("Used by sales"), -sold.quantity, str(SOURCES[sold.estimated]))
         for sold in sales_movements(Trade.load(branch, since=since), book, [], since)
         if sold.ingredient_id == ingredient.pk
     ]
@@ -79,8 +81,12 @@ def _moves(branch: Branch, ingredient: Ingredient, book: RecipeBook) -> list[Mov
     for line in ingredient.stock_lines.filter(fact__in=facts).select_related("fact__author"):
         fact = line.fact
         used_up = fact.kind == FactKind.BATCH and line.quantity < 0
-        what = "Went into a batch" if used_up else WORDS.get(fact.kind) or fact.get_kind_display()
+        what = _("Went into a batch") if used_up else str(WORDS.get(FactKind(fact.kind)) or fact.get_kind_display())
         change = line_effect(fact.kind, line.quantity).change(line.quantity)
-        who = f"{fact.entered_by}, corrected by {fact.author}" if fact.corrects_id else str(fact.author)
-        moves.append(MovementRow(fact.happened_at, what, change, " · ".join(filter(None, [who, fact.note]))))
+        who = (
+            _("%(entered_by)s, corrected by %(person)s") % {"entered_by": fact.entered_by, "person": fact.author}
+            if fact.corrects_id
+            else str(fact.author)
+        )
+        moves.append(MovementRow(fact.happened_at, what, change, " · ".join(filter(None, [who, fact.shown_note]))))
     return sorted(moves, key=lambda move: move.at, reverse=True)

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from planning.branches.access import Right, require
@@ -28,7 +29,10 @@ def overview(request: BranchRequest) -> HttpResponse:
 def switch(request: BranchRequest, pk: int) -> HttpResponse:
     item, as_written = get_object_or_404(Ingredient, pk=pk), "as_written" in request.POST
     set_as_written(actor=request.user, branch=request.branch, ingredient=item, as_written=as_written)
-    messages.success(request, f"Plans buy {item} for what {'the recipes say' if as_written else 'its counts show'}.")
+    if as_written:
+        messages.success(request, _("Plans buy %(item)s for what the recipes say.") % {"item": item})
+    else:
+        messages.success(request, _("Plans buy %(item)s for what its counts show.") % {"item": item})
     return redirect("stock-item", pk)
 
 
@@ -41,5 +45,12 @@ def adopt(request: BranchRequest, pk: int) -> HttpResponse:
     except ValueError as error:
         raise BadRequest("percent takes a whole number") from error
     adopt_real_use(actor=request.user, branch=request.branch, ingredient=item, percent=percent)
-    messages.success(request, f"Your recipes now take {abs(percent)}% {'more' if percent > 0 else 'less'} {item}.")
+    if percent > 0:
+        messages.success(
+            request, _("Your recipes now take %(percent)s%% more %(item)s.") % {"percent": percent, "item": item}
+        )
+    else:
+        messages.success(
+            request, _("Your recipes now take %(percent)s%% less %(item)s.") % {"percent": -percent, "item": item}
+        )
     return redirect("stock-item", pk)

@@ -5,6 +5,7 @@ from uuid import uuid4
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from planning.branches.access import Right, require
@@ -28,5 +29,5 @@ def dishes(request: BranchRequest) -> HttpResponse:
 def mark(request: BranchRequest, pk: int) -> HttpResponse:
     dish = get_object_or_404(Dish, pk=pk, active=True)
     record_sold_out(actor=request.user, branch=request.branch, dishes=[dish], key=f"{posted_key(request)}/{pk}")
-    messages.success(request, f"{dish} is sold out for today.")
+    messages.success(request, _("%(dish)s is sold out for today.") % {"dish": dish})
     return redirect("sold-out")

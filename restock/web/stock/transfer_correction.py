@@ -2,9 +2,10 @@
 
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
 
+from planning.branches import local
 from planning.branches.access import Right, require
-from planning.branches.wording import plain
 from planning.ledger.corrections import latest_version
 from planning.ledger.journal import Item
 from planning.ledger.models import Transfer, TransferArrival
@@ -25,9 +26,9 @@ class SentForm(CorrectionForm):
         super().__init__(data)
         self.rows = []
         for item, quantity in quantities_in(transfer.sent).items():
-            name, missing = f"item-{item.pk}", {"required": "Say how much went. Type 0 for none."}
-            options = {"label": item.name, "initial": plain(quantity), "required": True, "error_messages": missing}
-            self.fields[name] = Quantity(item, **options)
+            name, missing = f"item-{item.pk}", {"required": _("Say how much went. Type 0 for none.")}
+            options = {"label": str(item), "required": True, "error_messages": missing}
+            self.fields[name] = Quantity(item, initial=local.figure(quantity), **options)
             self.rows.append((Item(item, quantity), self[name]))
 
 
@@ -42,7 +43,7 @@ def correct_sent(request: BranchRequest, pk: int) -> HttpResponse:
         return redirect("transfer", latest_version(transfer.sent).transfer.pk)
     if (reason := reason_to_take_back(request)) is not None:
         corrections.take_back_transfer(actor=request.user, transfer=transfer, reason=reason)
-        announce(request, "Taken back.", transfer.sent)
+        announce(request, _("Taken back."), transfer.sent)
         return redirect("transfer", pk)
     form = SentForm(posted(request), transfer)
     if form.is_valid():
@@ -58,7 +59,7 @@ def correct_sent(request: BranchRequest, pk: int) -> HttpResponse:
                     key=typed["key"],
                     reason=typed["reason"],
                 )
-                announce(request, "Corrected.", new.sent)
+                announce(request, _("Corrected."), new.sent)
                 return redirect("transfer", new.pk)
     return form_page(request, TEMPLATE, form, transfer=transfer, incoming=False)
 
@@ -72,11 +73,11 @@ def correct_arrived(request: BranchRequest, pk: int) -> HttpResponse:
         return redirect("transfer", latest_version(transfer.sent).transfer.pk)
     if (reason := reason_to_take_back(request)) is not None:
         corrections.take_back_arrival(actor=request.user, arrival=arrival, reason=reason)
-        announce(request, "Taken back. It is on its way again.", arrival.received)
+        announce(request, _("Taken back. It is on its way again."), arrival.received)
         return redirect("transfer", transfer.pk)
     form = ArrivedForm(posted(request), transfer.sent.stock_lines.order_by("id"))
     came = corrections.arrived_by_line(transfer, arrival.received)
-    form.initial = {field.name: plain(came[line.pk]) for line, field in form.rows}
+    form.initial = {field.name: local.figure(came[line.pk]) for line, field in form.rows}
     if form.is_valid():
         with refusals_on(form):
             typed = form.cleaned_data
@@ -84,6 +85,6 @@ def correct_arrived(request: BranchRequest, pk: int) -> HttpResponse:
             new = corrections.correct_arrival(
                 actor=request.user, arrival=arrival, arrived=arrived, key=typed["key"], reason=typed["reason"]
             )
-            announce(request, "Corrected.", new.received)
+            announce(request, _("Corrected."), new.received)
             return redirect("transfer", transfer.pk)
     return form_page(request, TEMPLATE, form, transfer=transfer, incoming=True)

@@ -8,10 +8,12 @@ from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
+from planning.branches import local
 from planning.branches.access import Right, require
 from planning.branches.models import Branch
-from planning.branches.wording import money, plain
 from planning.ledger.journal import is_recorded
 from planning.ledger.models import StockLine, Transfer, TransferArrival, TransferQuerySet
 from planning.ledger.services.transfers import receive_transfer, send_transfer, transfer_doubts
@@ -29,14 +31,16 @@ class SendForm(KeyedForm):
         super().__init__(data)
         others = Branch.objects.exclude(pk=branch.pk)
         only = others[0] if len(others) == 1 else None
-        self.fields["destination"] = forms.ModelChoiceField(others, label="To", empty_label="Choose…", initial=only)
-        self.fields["note"] = forms.CharField(label="Note, if any", required=False, max_length=200)
+        self.fields["destination"] = forms.ModelChoiceField(
+            others, label=pgettext("a branch", "To"), empty_label=_("Choose…"), initial=only
+        )
+        self.fields["note"] = forms.CharField(label=_("Note, if any"), required=False, max_length=200)
         self.rows = []
         for stock_item in stock_items:
             name = f"item-{stock_item.ingredient.pk}"
             # Something that ran out while the form was open is queried by name, rather than dropped unseen.
             if stock_item.stock.inventory.total > 0 or self.data.get(name):
-                self.fields[name] = Quantity(stock_item.ingredient, label=stock_item.ingredient.name)
+                self.fields[name] = Quantity(stock_item.ingredient, label=str(stock_item.ingredient))
                 self.rows.append((stock_item, self[name]))
 
 
@@ -48,10 +52,10 @@ class ArrivalForm(forms.Form):
             name = f"line-{line.pk}"
             self.fields[name] = Quantity(
                 line.ingredient,
-                label=line.ingredient.name,
-                initial=plain(line.quantity),
+                label=str(line.ingredient),
+                initial=local.figure(line.quantity),
                 required=True,
-                error_messages={"required": "Say how much came. Type 0 for none."},
+                error_messages={"required": _("Say how much came. Type 0 for none.")},
             )
             self.rows.append((line, self[name]))
 
@@ -60,9 +64,9 @@ def transfers(request: BranchRequest) -> HttpResponse:
     own = transfers_of(request.branch).in_force().order_by("-sent__happened_at", "-id")
     context = {
         "groups": [
-            ("To receive", own.on_the_way().filter(destination=request.branch)),
-            ("On the way there", own.on_the_way().filter(sent__branch=request.branch)),
-            ("Received", own.filter(arrivals__in=TransferArrival.objects.in_force())[:PAST_SHOWN]),
+            (_("To receive"), own.on_the_way().filter(destination=request.branch)),
+            (_("On the way there"), own.on_the_way().filter(sent__branch=request.branch)),
+            (_("Received"), own.filter(arrivals__in=TransferArrival.objects.in_force())[:PAST_SHOWN]),
         ],
         "anything": own.exists(),
         "has_other_branches": Branch.objects.exclude(pk=request.branch.pk).exists(),
@@ -86,7 +90,10 @@ def send(request: BranchRequest) -> HttpResponse:
                     beyond_the_books=bool(doubts),
                     **{name: given[name] for name in ("destination", "key", "note")},
                 )
-                messages.success(request, f"Sent. It joins the stock at {sent.destination} when they receive it.")
+                messages.success(
+                    request,
+                    _("Sent. It joins the stock at %(branch)s when they receive it.") % {"branch": sent.destination},
+                )
                 return redirect("transfer", sent.pk)
     return form_page(request, "stock/transfer_send.html", form)
 
@@ -101,8 +108,10 @@ def transfer(request: BranchRequest, pk: int) -> HttpResponse:
         with refusals_on(form):
             arrived = {line.pk: form.cleaned_data[field.name] for line, field in form.rows}
             loss = receive_transfer(actor=request.user, transfer=found, arrived=arrived).loss
-            lost = f" {money(loss, request.branch.currency)} was lost on the way." if loss else ""
-            messages.success(request, f"Received.{lost}")
+            lost = local.money(loss, request.branch.currency)
+            messages.success(
+                request, _("Received. %(lost)s was lost on the way.") % {"lost": lost} if loss else _("Received.")
+            )
             return redirect("transfer", pk)
     return form_page(request, "stock/transfer.html", form, transfer=found, incoming=incoming)
 

@@ -8,18 +8,20 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from planning.branches import local
 from planning.branches.access import Right, require
 from planning.branches.models import DAY, Branch
-from planning.branches.wording import plain, recorded_amount, some_of
 from planning.catalogue.models import Ingredient
 from planning.catalogue.units import Unit
 from planning.counting.measures import measures_of
 from planning.counting.usual import movement_doubts
 from planning.ledger.journal import Item, is_recorded
 from planning.ledger.models import FactKind, StockLine
-from planning.ledger.services.spoilage import PAST_ITS_DATE, discard_past_date
+from planning.ledger.notes import WASTE_REASONS, shown_note
+from planning.ledger.services.spoilage import discard_past_date
 from planning.ledger.services.stock import record_waste
 from restock.web.doubts import is_confirmed
 from restock.web.forms import KeyedForm, form_page, posted, refusals_on
@@ -28,7 +30,6 @@ from restock.web.stock.entries import entered_today
 from restock.web.stock.forms import Quantity, posted_key
 from restock.web.stock.stock_items import StockItem, find_stock_item, stock_items_of
 
-REASONS = ("Spoiled", PAST_ITS_DATE, "Dropped or spilt", "Cooked wrong", "Made too much", "Staff meal")
 LATELY = 28 * DAY
 MOST_LIKELY = 8
 MOST_CHOICES = 9
@@ -40,18 +41,20 @@ WHOLE_STEPS = ("1", "2", "3", "4", "6", "12")
 
 
 class WasteForm(KeyedForm):
-    reason = forms.ChoiceField(choices=[(reason, reason) for reason in REASONS])
+    reason = forms.ChoiceField(choices=[(reason, reason) for reason in WASTE_REASONS])
 
     def __init__(self, data: QueryDict | None, ingredient: Ingredient) -> None:
         super().__init__(data)
         self.fields["tapped"] = Quantity(ingredient)
-        self.fields["typed"] = Quantity(ingredient, label=f"Or type it, in {ingredient.unit}")
+        self.fields["typed"] = Quantity(
+            ingredient, label=_("Or type it, in %(unit)s") % {"unit": local.unit_word(ingredient.unit)}
+        )
 
     def clean(self) -> None:
         typed = self.cleaned_data.get("typed")
         self.cleaned_data["quantity"] = self.cleaned_data.get("tapped") if typed is None else typed
         if not self.errors and not self.cleaned_data["quantity"]:
-            raise forms.ValidationError("Tap or type how much, then say why.")
+            raise forms.ValidationError(_("Tap or type how much, then say why."))
 
 
 def choose(request: BranchRequest) -> HttpResponse:
@@ -67,9 +70,9 @@ def choose(request: BranchRequest) -> HttpResponse:
     likely = list(dict.fromkeys([*past[:half], *habitual[:half], *ending, *past, *habitual]))[:MOST_LIKELY]
     context = {
         "groups": [
-            ("Most likely", [stock_items[pk] for pk in likely]),
+            (_("Most likely"), [stock_items[pk] for pk in likely]),
             (
-                "Everything else" if likely else "Everything",
+                _("Everything else") if likely else _("Everything"),
                 [held for pk, held in stock_items.items() if pk not in likely],
             ),
         ],
@@ -91,19 +94,26 @@ def record(request: BranchRequest, pk: int) -> HttpResponse:
                 actor=request.user, branch=request.branch, items=[item], key=given["key"], note=given["reason"]
             )
             if held is not None and item.quantity > held:
-                messages.warning(request, f"{item} is more than the books held. Undo it if it is a slip, or count.")
+                messages.warning(
+                    request,
+                    _("%(item)s is more than the books held. Undo it if it is a slip, or count.") % {"item": item},
+                )
             else:
-                messages.success(request, f"Thrown away: {item}.")
+                messages.success(request, _("Thrown away: %(item)s.") % {"item": item})
             return redirect("waste")
     choices = _quick_quantities(request.branch, stock_item)
-    return form_page(request, "stock/waste_item.html", form, stock_item=stock_item, choices=choices, reasons=REASONS)
+    reasons = [(reason, shown_note(reason)) for reason in WASTE_REASONS]
+    return form_page(request, "stock/waste_item.html", form, stock_item=stock_item, choices=choices, reasons=reasons)
 
 
 @require_POST
 def discard(request: BranchRequest, pk: int) -> HttpResponse:
     ingredient = get_object_or_404(Ingredient, pk=pk)
     fact = discard_past_date(actor=request.user, branch=request.branch, ingredient=ingredient, key=posted_key(request))
-    messages.success(request, f"Thrown away: {some_of(fact.stock_lines.all())}. You can undo it under Waste.")
+    messages.success(
+        request,
+        _("Thrown away: %(names)s. You can undo it under Waste.") % {"names": local.some_of(fact.stock_lines.all())},
+    )
     return redirect("stock")
 
 
@@ -125,15 +135,18 @@ def _quick_quantities(branch: Branch, stock_item: StockItem) -> list[tuple[str, 
     """Each choice's value, label and hint, smallest first."""
     ingredient, hints = stock_item.ingredient, dict[Decimal, str]()
     if stock_item.past_date:
-        hints[stock_item.past_date_quantity] = "past its date"
+        hints[stock_item.past_date_quantity] = _("past its date")
     if (held := stock_item.stock.quantity) and held > 0:
-        hints.setdefault(held, "all of it")
+        hints.setdefault(held, _("all of it"))
     if last := _lately(branch).filter(ingredient=ingredient).first():
-        hints.setdefault(last.quantity, "as last time")
+        hints.setdefault(last.quantity, _("as last time"))
     for name, size in measures_of(ingredient).items():
         if size != 1 and Unit.named(name).base == Unit.named(name).name:
-            hints.setdefault(size, f"1 {name}")
+            hints.setdefault(size, local.amount(1, name))
     for step in STEPS.get(Unit.named(ingredient.unit).name, WHOLE_STEPS):
         hints.setdefault(Decimal(step), "")
     offered = sorted(list(hints)[:MOST_CHOICES])
-    return [(plain(quantity), recorded_amount(quantity, ingredient.unit), hints[quantity]) for quantity in offered]
+    return [
+        (local.figure(quantity), local.recorded_amount(quantity, ingredient.unit), hints[quantity])
+        for quantity in offered
+    ]
