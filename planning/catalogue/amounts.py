@@ -27,14 +27,19 @@ def as_typed(quantity: Decimal | None, unit: str) -> str:
 
 
 def as_written(quantity: Decimal, item: Ingredient, unit: str) -> str:
+    figure, unit = in_written_unit(quantity, item, unit)
+    return f"{plain(figure)} {unit}"
+
+
+def in_written_unit(quantity: Decimal, item: Ingredient, unit: str) -> tuple[Decimal, str]:
     """A recipe line in the unit that it was typed in, with the fewest digits that give the stored quantity back."""
     with suppress(MissingConversionError):
         if unit and (rate := rate_of(unit, item)):
             for digits in range(1, 13):
                 figure = round(Context(digits).divide(quantity, rate), 6)
                 if convert(figure, unit, item) == quantity:
-                    return f"{plain(figure)} {unit}"
-    return as_typed(quantity, item.unit)
+                    return figure, unit
+    return _in_smaller_unit(quantity, item.unit)
 
 
 def unit_price(price: Decimal, unit: str, currency: str) -> str:

@@ -270,6 +270,10 @@ class PrepRoutine(models.Model):
     def __str__(self) -> str:
         return f"How {self.prep} is made"
 
+    @classmethod
+    def of(cls, prep: Ingredient) -> "PrepRoutine":
+        return cls.objects.filter(prep=prep.pk).first() or cls(prep=prep)
+
 
 class Supplier(Entry):
     email = models.EmailField(blank=True, help_text="Where orders are sent.")

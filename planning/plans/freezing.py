@@ -29,8 +29,12 @@ FINEST = Decimal("1e-9")
 
 def freeze(branch: Branch) -> frozen.Snapshot:
     """All that is known now. Take it under the branch's lock if it must belong to one revision."""
-    policy, trade = policy_of(branch), Trade.load(branch, since=branch.today() - HISTORY)
-    start = trade.next_day()
+    trade = Trade.load(branch, since=branch.today() - HISTORY)
+    return freeze_from(trade, trade.next_day())
+
+
+def freeze_from(trade: Trade, start: date) -> frozen.Snapshot:
+    branch, policy = trade.branch, policy_of(trade.branch)
     demand = demand_snapshot(branch, trade, start=start, days=policy.days)
     _estimate_sales_up_to_a_count(branch, trade, demand)
     stock, book, version = stock_of(branch, trade), RecipeBook.load(), newest_version(branch)

@@ -12,6 +12,7 @@ urlpatterns = [
     path("", include("restock.web.orders.urls")),
     path("", include("restock.web.invoices.urls")),
     path("", include("restock.web.stock.urls")),
+    path("", include("restock.web.prep.urls")),
     path("", include("restock.web.forecast.urls")),
     path("", include("restock.web.reports.pages")),
     path("", include("restock.web.books.urls")),

@@ -42,6 +42,7 @@ from planning.imports.till.live_tickets import LiveTicket, SoldLine
 from planning.invoices.models import Wording
 from planning.invoices.services.taking_back import take_back_invoice
 from planning.ledger.journal import Item
+from planning.ledger.services.batches import record_batch
 from planning.ledger.services.occasions import record_booking
 from planning.ledger.services.stock import record_count, record_waste
 from planning.ledger.services.transfers import receive_transfer, send_transfer
@@ -163,6 +164,7 @@ class BusyKitchen(Kitchen):
         staff = self.as_staff
         self.history({self.soup: 30}, days=42)
         self.count({self.veg: 5, self.twin: 2, self.sauce: 1}, at=self.at(MON, "08:00"))
+        self.batch = record_batch(**staff, prep=self.sauce, batches=dec("0.25"), key=key())
         self.wasted = record_waste(**staff, items=[Item(self.veg, dec(1))], note=private("Dropped"), key=key())
         figures = [(self.area.pk, self.veg.pk, "3"), (None, self.twin.pk, private("Some"))]
         enter_figures(**staff, typed=[Typed(key=key(), area=a, ingredient=i, text=text) for a, i, text in figures])

@@ -1,6 +1,7 @@
 """Correcting a recipe's past. Sales follow by themselves, but a batch's fact holds what it took, so it is redone."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 from django.db import transaction
@@ -39,9 +40,11 @@ def _batches_again(branch: Branch, before: RecipeBook, after: RecipeBook, note: 
     for fact in batches:
         if quantities := _as_corrected(fact, ingredients, before, after):
             items = [Item(ingredients[pk], quantity) for pk, quantity in quantities.items()]
+            output = min(fact.stock_lines.all(), key=lambda line: line.pk)
+            items[0] = replace(items[0], use_by=output.use_by, ready_on=output.ready_on)
             at = min(fact.happened_at, branch.now())
             yield Draft(kind=FactKind.RETRACTION, key=f"retract/{fact.pk}", note=note, retracts=fact)
-            yield Draft(kind=FactKind.BATCH, key=f"corrected/{fact.pk}", at=at, items=items, note=note)
+            yield Draft(kind=FactKind.BATCH, key=f"corrected/{fact.pk}", at=at, items=items, note=note, corrects=fact)
 
 
 def _as_corrected(

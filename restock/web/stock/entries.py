@@ -16,7 +16,7 @@ from restock.web.request import BranchRequest
 PAGES: dict[str, str] = {
     FactKind.WASTE: "waste",
     FactKind.SOLD_OUT: "sold-out",
-    FactKind.BATCH: "batches",
+    FactKind.BATCH: "prep",
     FactKind.COUNT: "stock",
 }
 

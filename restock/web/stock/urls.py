@@ -1,7 +1,6 @@
 from django.urls import path
 
 from restock.web.stock import (
-    batches,
     counting,
     entries,
     item,
@@ -31,8 +30,6 @@ urlpatterns = [
     path("stock/waste/<int:pk>/past-date/", waste.discard, name="waste-past-date"),
     path("stock/sold-out/", sold_out.dishes, name="sold-out"),
     path("stock/sold-out/<int:pk>/", sold_out.mark, name="sold-out-dish"),
-    path("stock/batches/", batches.preps, name="batches"),
-    path("stock/batches/<int:pk>/", batches.record, name="batch"),
     path("stock/entries/<int:pk>/undo/", entries.undo, name="stock-undo"),
     path("stock/transfers/", transfers.transfers, name="transfers"),
     path("stock/transfers/new/", transfers.send, name="transfer-send"),

@@ -86,7 +86,7 @@ def test_a_batch_uses_its_ingredients_and_adds_what_it_came_to(k, cook):
     k.count({pesto: 0})
     page = cook.submit(f"/stock/batches/{pesto.pk}/", {"batches": "2", "made": "1800 g"})
     assert (k.stock(pesto).quantity, k.stock(k.basil).quantity) == (dec("1.8"), dec("0.2"))
-    assert "Made today 1.8 kg Pesto" in words(page)
+    assert "staff made 1.8 kg at 10:00" in words(page)
     assert cook.get(f"/stock/batches/{passing.pk}/").status_code == 404
 
 

@@ -1,0 +1,101 @@
+"""One prep on the list: the engine's line, with what the ledger says of it."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple
+
+from engine.prep.contract import PrepLine
+from planning.catalogue.models import Ingredient
+from planning.prep.made import MadeBatch
+
+# A chance of running out that is worth telling.
+NOTABLE_RISK = 0.25
+
+
+class Portion(NamedTuple):
+    item: Ingredient
+    quantity: Decimal
+
+
+class Lacking(NamedTuple):
+    item: Ingredient
+    short: Decimal
+    due_today: Decimal
+
+
+@dataclass(frozen=True)
+class PrepRow:
+    prep: Ingredient
+    station: str
+    line: PrepLine
+    day: date
+    """On which the line's batches are to be started."""
+    is_for_later: bool
+    """The kitchen has closed, and this is for tomorrow."""
+    books: Decimal | None
+    """Everything that the ledger holds of it. None is unknown."""
+    is_estimated: bool
+    lacking: list[Lacking]
+    used_in: set[int]
+    """The stocked preps whose recipes take it."""
+    goes_into: list[Portion]
+    """What the list's batches of those take."""
+    waits_for: list[Ingredient]
+    """The preps on the list that go into it."""
+    made: list[MadeBatch]
+    last_batch: int
+    """The id of its newest batch when the list was drawn up, by which a second tap is known."""
+
+    @property
+    def is_unknown(self) -> bool:
+        return self.line.unknown == "stock"
+
+    @property
+    def is_below_zero(self) -> bool:
+        return self.books is not None and self.books < 0
+
+    @property
+    def overdrawn(self) -> Decimal:
+        return max(-(self.books or Decimal(0)), Decimal(0))
+
+    @property
+    def needs_count(self) -> bool:
+        return self.is_unknown or self.is_below_zero
+
+    @property
+    def is_to_make(self) -> bool:
+        return bool(self.line.batches) and not self.is_unknown
+
+    @property
+    def runs_out(self) -> bool:
+        """It is expected to, before any batch could be ready."""
+        return bool(self.line.short_before_ready) and not self.is_unknown
+
+    @property
+    def is_open(self) -> bool:
+        """Someone has to make it, count it or know that it runs out."""
+        return self.is_to_make or self.needs_count or self.runs_out
+
+    @property
+    def is_tight(self) -> bool:
+        return self.line.risk >= NOTABLE_RISK
+
+    @property
+    def gap(self) -> Decimal:
+        """What an ordinary spell would lack if none were made."""
+        line = self.line
+        return max(line.needed - (line.likely_on_hand + line.coming - line.expiring), Decimal(0))
+
+    @property
+    def possible_quantity(self) -> Decimal:
+        return self.line.quantity * self.line.possible_batches / self.line.batches
+
+    @property
+    def lead_days(self) -> int:
+        return (self.line.ready - self.day).days
+
+    @property
+    def holds_less(self) -> bool:
+        """Counts show that a tenth or more of what the books say has probably gone unrecorded."""
+        return self.line.likely_on_hand < self.line.on_hand * Decimal("0.9")
