@@ -24,6 +24,7 @@ from planning.plans.selectors import awaiting_second
 from planning.plans.status import BranchStatus
 from planning.plans.stock_alerts import StockAlerts
 from planning.plans.supply import Shortage
+from planning.prep.selectors import DayList, prep_list_of
 from planning.tills.status import TillStatus
 from restock.web.plans.pulse import pulse
 from restock.web.plans.spot_counts import SpotCountRow, rows_of
@@ -70,6 +71,10 @@ class Agenda:
     @cached_property
     def spot_counts(self) -> list[SpotCountRow]:
         return rows_of(self.branch_status)
+
+    @cached_property
+    def prep_list(self) -> DayList | None:
+        return prep_list_of(self.branch)
 
     @cached_property
     def unmatched(self) -> list[TillName]:
