@@ -6,8 +6,11 @@ import sqlite3
 
 from django.conf import settings
 from django.db import OperationalError, connection
+from django.utils.translation import gettext_noop
 
-FULL = "The disk of the computer that runs ReStock, or of its database, is full. Free some space there, then try again."
+FULL = gettext_noop(
+    "The disk of the computer that runs ReStock, or of its database, is full. Free some space there, then try again."
+)
 POSTGRESQL_DISK_FULL = "53100"
 # Too little for SQLite's journal to grow.
 LEAST_BYTES = 10**6

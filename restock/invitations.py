@@ -4,6 +4,8 @@ import secrets
 from datetime import timedelta
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from planning.branches.access import Right, holders_of
 from planning.branches.edits import validate
@@ -16,7 +18,7 @@ from planning.branches.tokens import digest_of
 from restock.models import Invitation
 
 LIFETIME = timedelta(days=7)
-SPENT = "This invitation has been used, withdrawn or has expired. Ask the owner for a new link."
+SPENT = gettext_noop("This invitation has been used, withdrawn or has expired. Ask the owner for a new link.")
 
 
 def invite(*, actor: User, branch: Branch, name: str, role: Role, key: str = "") -> tuple[Invitation, str]:
@@ -49,7 +51,7 @@ def accept(*, invitation: Invitation, user: User) -> None:
     """`user` is someone who has signed in, or a new login whose password is already set."""
     branch = invitation.branch
     with locked(branch):
-        _close(invitation, otherwise=SPENT)
+        _close(invitation, otherwise=_(SPENT))
         role, inviter = Role(invitation.role), invitation.invited_by
         join_by_invitation(user=user, branch=branch, role=role, invited_by=inviter, invited_name=invitation.name)
 

@@ -1,19 +1,21 @@
 """Who may do what, branch by branch."""
 
-from enum import Enum
+from enum import Enum, auto
 
 from django.db.models import Q, QuerySet
+from django.utils.functional import lazy
+from django.utils.translation import gettext_lazy
 
 from planning.branches.errors import NotAllowedError
 from planning.branches.models import Branch, Membership, Role, User
 
 
 class Right(Enum):
-    READ = "see this branch"
-    RECORD = "record counts, sales, waste and deliveries"
-    MANAGE = "approve plans, send orders and edit the catalogue"
-    SEE_PAY = "see what people are paid"
-    OWN = "manage people and policy"
+    READ = auto()
+    RECORD = auto()
+    MANAGE = auto()
+    SEE_PAY = auto()
+    OWN = auto()
 
 
 RIGHTS = {
@@ -21,6 +23,17 @@ RIGHTS = {
     Role.STAFF: {Right.READ, Right.RECORD},
     Role.MANAGER: {Right.READ, Right.RECORD, Right.MANAGE, Right.SEE_PAY},
     Role.OWNER: set(Right),
+}
+REFUSALS = {
+    Right.READ: gettext_lazy("Your role at %(branch)s does not let you see this branch. Ask an owner."),
+    Right.RECORD: gettext_lazy(
+        "Your role at %(branch)s does not let you record counts, sales, waste and deliveries. Ask an owner."
+    ),
+    Right.MANAGE: gettext_lazy(
+        "Your role at %(branch)s does not let you approve plans, send orders and edit the catalogue. Ask an owner."
+    ),
+    Right.SEE_PAY: gettext_lazy("Your role at %(branch)s does not let you see what people are paid. Ask an owner."),
+    Right.OWN: gettext_lazy("Your role at %(branch)s does not let you manage people and policy. Ask an owner."),
 }
 
 
@@ -41,7 +54,12 @@ def rights_of(user: User, branch: Branch) -> set[Right]:
 
 def require(user: User, branch: Branch, right: Right) -> None:
     if right not in rights_of(user, branch):
-        raise NotAllowedError(f"Your role at {branch} does not let you {right.value}. Ask an owner.")
+        raise NotAllowedError(lazy(_refusal, str)(branch, right))
+
+
+def _refusal(branch: Branch, right: Right) -> str:
+    """Put into words when it is shown: the page that refuses may be English, and the one that says so is not."""
+    return REFUSALS[right] % {"branch": branch}
 
 
 def branches_of(user: User, right: Right = Right.READ) -> QuerySet[Branch]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import connection
+from django.utils.translation import gettext_noop
 
-BUSY = "ReStock is busy with other work, such as a large import. Try again in a moment."
+BUSY = gettext_noop("ReStock is busy with other work, such as a large import. Try again in a moment.")
 RETRY_SECONDS = 10
 # Long enough for an ordinary write to end.
 BRIEF_WAIT_MS = 100

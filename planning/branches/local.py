@@ -35,13 +35,18 @@ def is_english() -> bool:
     return _language() == settings.LANGUAGE_CODE
 
 
-def decimal_mark() -> str:
-    return get_decimal_symbol(_locale(_language()))
+def decimal_mark(language: str = "") -> str:
+    return _decimal_mark(language or _language())
+
+
+def with_own_marks(number: str) -> str:
+    """Where decimals follow a comma, the point and the comma change places."""
+    return number if decimal_mark() == "." else number.translate(str.maketrans(".,", ",."))
 
 
 def figure(number: Decimal | int) -> str:
     """In full and without grouping, so that it can be typed back as it stands."""
-    return _marked(wording.plain(number))
+    return with_own_marks(wording.plain(number))
 
 
 def unit_word(unit: str, quantity: Decimal | int = 1) -> str:
@@ -52,7 +57,7 @@ def unit_word(unit: str, quantity: Decimal | int = 1) -> str:
 
 
 def amount(quantity: Decimal | int, unit: str) -> str:
-    number = _marked(engine_wording.figure(Decimal(quantity)))
+    number = with_own_marks(engine_wording.figure(Decimal(quantity)))
     return number if unit in ("", "each") else f"{number} {unit_word(unit, quantity)}"
 
 
@@ -139,16 +144,17 @@ def _locale(language: str) -> Locale:
     return Locale.parse(language, sep="-")
 
 
-def _marked(english: str) -> str:
-    return english if decimal_mark() == "." else english.translate(str.maketrans(".,", ",."))
+@cache
+def _decimal_mark(language: str) -> str:
+    return get_decimal_symbol(_locale(language))
 
 
 def _with_sign(english: str, currency: str) -> str:
     sign = wording.money_sign(currency)
     minus, _sign, number = english.partition(sign)
     if _locale(_language()).currency_formats["standard"].pattern.startswith("¤"):
-        return f"{minus}{sign}{_marked(number)}"
-    return f"{minus}{_marked(number)}\N{NO-BREAK SPACE}{sign.strip()}"
+        return f"{minus}{sign}{with_own_marks(number)}"
+    return f"{minus}{with_own_marks(number)}\N{NO-BREAK SPACE}{sign.strip()}"
 
 
 def _day(skeleton: str, day: date) -> str:

@@ -12,6 +12,7 @@ from django.core.exceptions import ValidationError
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import pgettext_lazy
 
 from engine.triggers import Trigger
 from planning.branches.append_only import AppendOnly
@@ -166,10 +167,10 @@ class Branch(models.Model):
 
 
 class Role(models.TextChoices):
-    AUDITOR = "auditor"
-    STAFF = "staff"
-    MANAGER = "manager"
-    OWNER = "owner"
+    AUDITOR = "auditor", pgettext_lazy("role", "Auditor")
+    STAFF = "staff", pgettext_lazy("role", "Staff")
+    MANAGER = "manager", pgettext_lazy("role", "Manager")
+    OWNER = "owner", pgettext_lazy("role", "Owner")
 
 
 class Membership(models.Model):

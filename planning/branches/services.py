@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from engine.triggers import Trigger
 from planning.branches.access import Right, branches_of, rights_of, role_of
@@ -130,6 +132,13 @@ def usual_branch(user: User, branches: Sequence[Branch]) -> Branch:
         return reached[user.last_branch_id]
     joined = user.memberships.order_by("pk").values_list("branch", flat=True) if len(reached) > 1 else ()
     return reached[next((pk for pk in joined if pk in reached), min(reached))]
+
+
+def choose_language(user: User, language: str) -> None:
+    if language not in dict(settings.LANGUAGES):
+        raise RefusedError(_("ReStock does not have that language."))
+    user.language = language
+    user.save(update_fields=["language"])
 
 
 def remember_branch(user: User, branch: Branch) -> None:

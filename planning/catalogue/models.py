@@ -13,6 +13,7 @@ from planning.branches.fields import LARGEST, QUANTITY_STEP, WeekdaysField, mone
 from planning.branches.local import is_english
 from planning.branches.models import Branch
 from planning.branches.tax import net_of_tax
+from planning.branches.unit_words import folded
 from planning.branches.wording import amount, describe_pack, short_day, span
 
 
@@ -34,6 +35,35 @@ class Entry(models.Model):
         return self.name
 
 
+class KitchenEntry(Entry):
+    """One that staff see, some of them in another language."""
+
+    second_name = models.CharField(
+        max_length=150, blank=True, default="", help_text="Shown to people who use ReStock in another language."
+    )
+
+    class Meta(Entry.Meta):
+        abstract = True
+
+    def __str__(self) -> str:
+        """For the reader: a template, or a placeholder in translated text."""
+        return self.name if is_english() else self.second_name or self.name
+
+    def __format__(self, spec: str) -> str:
+        """An f-string is never translated, and may be stored or sent."""
+        return format(self.name, spec)
+
+    @property
+    def names(self) -> str:
+        """For a search box, which finds it by either."""
+        return f"{self.name} {self.second_name}".strip()
+
+    @property
+    def sort_key(self) -> str:
+        """In order of the name that the reader sees."""
+        return folded(str(self))
+
+
 class CostCategory(models.TextChoices):
     """The line of the cost of goods that an item belongs to."""
 
@@ -43,7 +73,7 @@ class CostCategory(models.TextChoices):
     CLEANING = "cleaning"
 
 
-class Ingredient(Entry):
+class Ingredient(KitchenEntry):
     unit = models.CharField(max_length=20, help_text="What it is counted and cooked in, such as kg, L or each.")
     shelf_life_days = models.PositiveIntegerField(
         validators=[MinValueValidator(1), MaxValueValidator(3650)],
@@ -73,9 +103,6 @@ class Ingredient(Entry):
         default=False,
         help_text="For a garnish, such as coriander. It is still bought, but running out of it stops no dish.",
     )
-    second_name = models.CharField(
-        max_length=150, blank=True, default="", help_text="Shown to people who use ReStock in another language."
-    )
     frozen_life_days = models.PositiveIntegerField(
         "days that it keeps frozen",
         null=True,
@@ -99,14 +126,6 @@ class Ingredient(Entry):
     )
     active = models.BooleanField("in use", default=True)
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, editable=False, related_name="duplicates")
-
-    def __str__(self) -> str:
-        """For the reader: a template, or a placeholder in translated text."""
-        return self.name if is_english() else self.second_name or self.name
-
-    def __format__(self, spec: str) -> str:
-        """An f-string is never translated, and may be stored or sent."""
-        return format(self.name, spec)
 
     def clean(self) -> None:
         if self.usable_percent is None:
@@ -155,7 +174,7 @@ class KitchenUnit(models.Model):
         return f"1 {self.name} of {self.ingredient} is {amount(self.quantity, self.unit)}"
 
 
-class Dish(Entry):
+class Dish(KitchenEntry):
     price = money_field()
     tax_percent = percent_field(
         "its own rate of tax, %", null=True, help_text="If menu prices include tax, and this is not at the usual rate."

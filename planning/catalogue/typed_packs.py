@@ -48,7 +48,7 @@ def names_its_pack(typed: str, offer: Offer) -> bool:
     """By its name, as in "2 cases", or by its size, as in "2 x 5 kg"."""
     if size := re.fullmatch(r"\d+ ?x ?(.+)", typed):
         with suppress(RefusedError):
-            return bool(read_quantity(size[1], offer.ingredient) == offer.pack_size)
+            return bool(read_quantity(size[1], offer.ingredient, mark=".") == offer.pack_size)
     unit = plain["unit"] if (plain := PLAIN.fullmatch(typed)) else ""
     return _is_a_container(unit) and Unit.named(unit) in map(Unit.named, offer.pack_name.split())
 

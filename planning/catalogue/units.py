@@ -8,7 +8,9 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Self
 
 from babel.core import get_global
+from django.utils.translation import gettext as _
 
+from planning.branches import local
 from planning.branches.errors import RefusedError
 from planning.branches.fields import to_quantity
 from planning.branches.models import Branch
@@ -62,8 +64,12 @@ class MissingConversionError(RefusedError):
     def __init__(self, ingredient: "Ingredient", unit: str) -> None:
         self.ingredient, self.unit = ingredient, unit
         kinds = {Unit.named(unit).base, Unit.named(ingredient.unit).base}
-        remedy = "Give its density" if kinds == {MASS, VOLUME} else f"Add “{unit}” to its units"
-        super().__init__(f"How many {ingredient.unit} of {ingredient} is 1 {unit}? {remedy}.")
+        if kinds == {MASS, VOLUME}:
+            question = _("How many %(own_unit)s of %(item)s is 1 %(unit)s? Give its density.")
+        else:
+            question = _("How many %(own_unit)s of %(item)s is 1 %(unit)s? Add “%(unit)s” to its units.")
+        words = {"own_unit": local.unit_word(ingredient.unit, 2), "unit": local.unit_word(unit)}
+        super().__init__(question % {"item": ingredient, **words})
 
 
 @dataclass(frozen=True)
@@ -153,7 +159,7 @@ def _factor(unit: str, ingredient: "Ingredient", country: str) -> Fraction:
     if ingredient.density:
         links.append((Unit.named(VOLUME), Fraction(ingredient.density), Unit.named(MASS)))
     worth = {target.base: 1 / target.size}
-    for _ in links:
+    for _round in links:
         for one, so_many, other in links:
             if other.base in worth:
                 worth.setdefault(one.base, so_many * other.size * worth[other.base] / one.size)

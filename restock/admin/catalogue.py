@@ -37,7 +37,7 @@ class IngredientAdmin(Records):
     to_edit, branch_lookup = Right.MANAGE, None
     list_display = ("name", "unit", "shelf_life_days", "active")
     list_filter = ("active", "cost_category", "garnish")
-    search_fields = ("name",)
+    search_fields = ("name", "second_name")
 
     def get_readonly_fields(self, request: BranchRequest, obj: object = None) -> tuple[str, ...]:
         return ("kitchen_units",) if obj else ()

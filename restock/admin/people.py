@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib.admin import register
 from django.contrib.auth import password_validation, update_session_auth_hash
 from django.forms.models import model_to_dict
@@ -63,6 +64,12 @@ class RoleForm(RecordForm):
     email = forms.EmailField(
         required=False, widget=widgets.UnfoldAdminEmailInputWidget, help_text="For notices and resets."
     )
+    language = forms.ChoiceField(
+        required=False,
+        choices=[("", "As they choose"), *settings.LANGUAGES],
+        widget=widgets.UnfoldAdminSelectWidget,
+        help_text="For the pages that staff use. They can change it under More.",
+    )
     password = forms.CharField(
         label="New password",
         required=False,
@@ -77,7 +84,12 @@ class RoleForm(RecordForm):
         self.initial["new_role"] = self.instance.role or Role.STAFF
         if self.instance.pk:
             user = self.instance.user
-            self.initial = {**self.initial, "name": user.get_full_name(), "email": user.email}
+            self.initial = {
+                **self.initial,
+                "name": user.get_full_name(),
+                "email": user.email,
+                "language": user.language,
+            }
             if tokens := live_tokens().filter(user=user, branches=self.instance.branch):
                 names = some_of(f"“{token}”" for token in tokens)
                 self.fields["new_role"].help_text += escape(f" If they leave, their tokens end here for good: {names}.")
@@ -111,7 +123,7 @@ class PeopleAdmin(Records):
         return row.user.username
 
     def get_fields(self, request: BranchRequest, obj: object = None) -> tuple[str, ...]:
-        fields = ("name", "email", "new_role", "password")
+        fields = ("name", "email", "new_role", "language", "password")
         return fields if obj else ("username", *fields)
 
     def get_form(self, request: BranchRequest, obj: Any = None, **options: Any) -> Any:
@@ -121,11 +133,12 @@ class PeopleAdmin(Records):
         role = None if entered["new_role"] == NO_ROLE else Role(entered["new_role"])
         if not row.pk and role:
             user = User(username=entered["username"], first_name=entered["name"], email=entered["email"])
+            user.language = entered["language"]
             user.set_password(entered["password"])
             saved = services.add_person(actor=request.user, branch=request.branch, user=user, role=role)
             row.pk, row.user, row.branch, row.role = saved.pk, user, request.branch, role
             return
-        login = {field: entered[field] for field in ("name", "email", "password")}
+        login = {field: entered[field] for field in ("name", "email", "password", "language")}
         done = edit_person(actor=request.user, branch=request.branch, user=row.user, role=role, **login)
         if entered["password"]:
             update_session_auth_hash(request, row.user)

@@ -14,16 +14,16 @@ from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import models
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 
+from planning.branches import local
 from planning.branches.errors import ConflictError, RefusedError
 from planning.branches.fields import LARGEST
-from planning.branches.wording import plain
+from planning.branches.typed_numbers import doubt_about, which_of, with_a_point
 from restock.web.request import BranchRequest
 
 AS_TYPED = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}
 YEARS = range(2000, 2100)
-GROUPED_BY_COMMAS = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d*)?")
-GROUPED_BY_POINTS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+,\d*")
 
 
 class TypedNumber(forms.DecimalField):
@@ -31,16 +31,12 @@ class TypedNumber(forms.DecimalField):
 
     def to_python(self, value: Any) -> Any:
         """Some phones have only a comma for decimals, so 1,250 is in doubt wherever three places are allowed."""
-        text, places = "" if value is None else str(value).strip(), self.decimal_places
-        sign, text = "-" * text.startswith("-"), text.removeprefix("-")
-        if (places is None or places >= 3) and re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
-            whole, part = (sign + text.replace(",", mark) for mark in ("", "."))
-            raise ValidationError(f"Is that {whole} or {part}? Type one of those.")
-        if GROUPED_BY_COMMAS.fullmatch(text):
-            text = text.replace(",", "")
-        elif GROUPED_BY_POINTS.fullmatch(text):
-            text = text.replace(".", "")
-        return super().to_python(sign + text.replace(",", "."))
+        if not isinstance(value, str):
+            return super().to_python(value)
+        text, places = value.strip(), self.decimal_places
+        if (places is None or places >= 3) and (doubt := doubt_about(text)):
+            raise ValidationError(doubt)
+        return super().to_python(with_a_point(text))
 
 
 class FigureField(TypedNumber):
@@ -55,7 +51,7 @@ class FigureField(TypedNumber):
     def prepare_value(self, value: object) -> object:
         if not isinstance(value, Decimal):
             return value
-        return f"{value:.2f}" if self.decimal_places == 2 else plain(value)
+        return local.with_own_marks(f"{value:.2f}") if self.decimal_places == 2 else local.figure(value)
 
 
 class WholeNumber(forms.IntegerField):
@@ -67,8 +63,8 @@ class WholeNumber(forms.IntegerField):
         super().__init__(**{"widget": box, **options})
 
     def to_python(self, value: Any) -> int | None:
-        if found := re.fullmatch(r"([1-9]\d{0,2})\.000", str(value).strip()):
-            raise ValidationError(f"Is that {found[1]}000 or {found[1]}? Type one of those.")
+        if found := re.fullmatch(r"([1-9]\d{0,2})\.000", local.with_own_marks(str(value).strip())):
+            raise ValidationError(which_of(f"{found[1]}000", found[1]))
         return super().to_python(TypedNumber(decimal_places=0, error_messages=self.error_messages).to_python(value))
 
 
@@ -81,7 +77,7 @@ def typed_numbers(column: "models.Field[Any, Any]", **options: Any) -> forms.Fie
 
 def check_year(day: date) -> None:
     if day.year not in YEARS:
-        raise ValidationError(f"Check the year: it reads {day.year}.")
+        raise ValidationError(_("Check the year: it reads %(year)s.") % {"year": day.year})
 
 
 class DayField(forms.DateField):

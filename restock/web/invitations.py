@@ -9,6 +9,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
@@ -19,6 +20,7 @@ from planning.branches.models import Role
 from restock import invitations
 from restock.web.addresses import address_for_others, is_this_computer_only
 from restock.web.forms import OptionallyKeyedForm, form_page, posted
+from restock.web.languages import keep_language
 from restock.web.middleware import move_to
 from restock.web.request import BranchRequest
 from restock.web.setup import OwnerForm
@@ -61,7 +63,7 @@ def withdraw(request: BranchRequest, pk: int) -> HttpResponse:
 def join(request: BranchRequest, secret: str) -> HttpResponse:
     """Only a POST uses the link up, because messaging apps open links to preview them."""
     if not (invitation := invitations.find_open(secret)):
-        return render(request, "invitations/spent.html", {"advice": invitations.SPENT}, status=HTTPStatus.NOT_FOUND)
+        return render(request, "invitations/spent.html", {"advice": _(invitations.SPENT)}, status=HTTPStatus.NOT_FOUND)
     is_new = not request.user.is_authenticated
     form = OwnerForm(posted(request)) if is_new else forms.Form(posted(request))
     if not form.is_valid():
@@ -70,9 +72,10 @@ def join(request: BranchRequest, secret: str) -> HttpResponse:
     user = form.save(commit=False) if isinstance(form, OwnerForm) else request.user
     invitations.accept(invitation=invitation, user=user)
     if is_new:
+        keep_language(request, user)
         login(request, user)
     move_to(request, invitation.branch)
-    messages.success(request, f"Welcome to {invitation.branch}.")
+    messages.success(request, _("Welcome to %(branch)s.") % {"branch": invitation.branch})
     return redirect("/")
 
 

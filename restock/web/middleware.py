@@ -15,6 +15,7 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers, patch_vary_headers
 from django.utils.text import Truncator
+from django.utils.translation import gettext as _
 
 from planning.branches.access import branches_of, rights_of
 from planning.branches.busy import unless_busy
@@ -66,7 +67,7 @@ class BranchMiddleware(Middleware):
             add_never_cache_headers(response)
         return response
 
-    def process_view(self, request: BranchRequest, view: View, *_: object) -> HttpResponse | None:
+    def process_view(self, request: BranchRequest, view: View, *_arguments: object) -> HttpResponse | None:
         if not getattr(view, "login_required", True):
             return None
         if not request.branches:
@@ -74,7 +75,9 @@ class BranchMiddleware(Middleware):
                 request, "no_branch.html", {"is_set_up": Branch.objects.exists()}, status=HTTPStatus.FORBIDDEN
             )
         if _branch_on_screen(request) not in ("", str(request.branch.pk)):
-            return errors.forbidden(request, PermissionError("You no longer have a role at the branch on this page."))
+            return errors.forbidden(
+                request, PermissionError(_("You no longer have a role at the branch on this page."))
+            )
         return None
 
 
@@ -131,7 +134,7 @@ class FeedbackMiddleware(Middleware):
 
     def process_exception(self, request: BranchRequest, exception: Exception) -> HttpResponse | None:
         if isinstance(exception, ConflictError):
-            return errors.explain(request, HTTPStatus.CONFLICT, "Something changed first", str(exception))
+            return errors.explain(request, HTTPStatus.CONFLICT, _("Something changed first"), str(exception))
         if isinstance(exception, RefusedError):
-            return errors.explain(request, HTTPStatus.UNPROCESSABLE_ENTITY, "That could not be done", str(exception))
+            return errors.explain(request, HTTPStatus.UNPROCESSABLE_ENTITY, _("That could not be done"), str(exception))
         return None

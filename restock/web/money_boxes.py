@@ -6,13 +6,16 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.validators import DecimalValidator
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
+from planning.branches import local
 from planning.branches.currency import MOST_PLACES, money_places, padded
 from planning.branches.fields import LARGEST_MONEY
 from planning.imports.reading.numbers import MONEY
 from restock.web.forms import FigureField, TypedNumber
 
-THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[. ]\d{3})+")
+THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:(?:[. ]\d{3})+|(?:,\d{3})+)")
 
 
 class TypedMoney(TypedNumber):
@@ -29,7 +32,7 @@ class TypedMoney(TypedNumber):
             DecimalValidator(None, places)(amount)
             return amount
         if amount != (whole := amount.to_integral_value()):
-            raise ValidationError("Enter a whole amount. This currency has no decimals.")
+            raise ValidationError(_("Enter a whole amount. This currency has no decimals."))
         return whole
 
 
@@ -38,14 +41,14 @@ class MoneyFigure(TypedMoney, FigureField):
         super().__init__(label, places=MOST_PLACES, most=LARGEST_MONEY, **options)
 
     def prepare_value(self, value: object) -> object:
-        return f"{padded(value):f}" if isinstance(value, Decimal) else value
+        return local.with_own_marks(f"{padded(value):f}") if isinstance(value, Decimal) else value
 
 
 class Fee(MoneyFigure):
     """Left empty, there is none."""
 
     def __init__(self, label: str) -> None:
-        super().__init__(label, required=False, placeholder="none")
+        super().__init__(label, required=False, placeholder=pgettext("fee", "none"))
 
     def clean(self, value: Any) -> Decimal:
         return super().clean(value) or Decimal(0)

@@ -12,6 +12,7 @@ from django.core.cache import cache
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path, reverse_lazy
+from django.utils.translation import gettext_lazy
 
 from planning.branches.models import User
 from planning.branches.passwords import lift_lock_out
@@ -25,7 +26,9 @@ BETWEEN_MAILS = timedelta(minutes=5)
 
 
 class AddressForm(forms.Form):
-    email = forms.EmailField(label="Your e-mail address", widget=forms.EmailInput({"autocomplete": "email"}))
+    email = forms.EmailField(
+        label=gettext_lazy("Your e-mail address"), widget=forms.EmailInput({"autocomplete": "email"})
+    )
 
 
 @login_not_required
@@ -40,16 +43,19 @@ def ask(request: BranchRequest) -> HttpResponse:
     return render(request, "password_reset/asked.html", {"email": form.cleaned_data["email"]})
 
 
+def plainly_worded(form: forms.Form) -> forms.Form:
+    form.fields["new_password1"].help_text = gettext_lazy("At least 8 characters, and not a common one.")
+    form.fields["new_password2"].label, form.fields["new_password2"].help_text = gettext_lazy("New password again"), ""
+    return form
+
+
 class ChoosePassword(SuccessMessageMixin[Any], views.PasswordResetConfirmView):
     template_name = "password_reset/choose.html"
     success_url = reverse_lazy("login")
-    success_message = "Your password is changed. Sign in with it."
+    success_message = gettext_lazy("Your password is changed. Sign in with it.")
 
     def get_form(self, form_class: Any = None) -> Any:
-        form = super().get_form(form_class)
-        form.fields["new_password1"].help_text = "At least 8 characters, and not a common one."
-        form.fields["new_password2"].label, form.fields["new_password2"].help_text = "New password again", ""
-        return form
+        return plainly_worded(super().get_form(form_class))
 
     def form_valid(self, form: Any) -> HttpResponse:
         lift_lock_out(form.user.username)

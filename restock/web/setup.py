@@ -15,6 +15,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
@@ -59,14 +60,17 @@ class OwnerForm(UserCreationForm[User]):
     class Meta:
         model = User
         fields = ["first_name", "username", "email"]
-        labels = {"first_name": "Your name"}
-        help_texts = {"username": "What you sign in with. No spaces.", "email": "Optional. Notices go here."}
+        labels = {"first_name": gettext_lazy("Your name")}
+        help_texts = {
+            "username": gettext_lazy("What you sign in with. No spaces."),
+            "email": gettext_lazy("Optional. Notices go here."),
+        }
 
     def __init__(self, data: QueryDict | None) -> None:
         super().__init__(data)
         del self.fields["username"].widget.attrs["autofocus"]
-        self.fields["password1"].help_text = "At least 8 characters, and not a common one."
-        self.fields["password2"].label, self.fields["password2"].help_text = "Password again", ""
+        self.fields["password1"].help_text = gettext_lazy("At least 8 characters, and not a common one.")
+        self.fields["password2"].label, self.fields["password2"].help_text = gettext_lazy("Password again"), ""
 
 
 @login_not_required

@@ -8,11 +8,12 @@ from functools import cache
 from pathlib import Path
 
 from django import template
+from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.templatetags.static import static
 from django.utils import timezone
 from django.utils.html import format_html, json_script
-from django.utils.translation import gettext_lazy, pgettext_lazy
+from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 
 from engine.wording import roughly
 from planning.branches import local, wording
@@ -94,6 +95,18 @@ register.filter(local.unit_word)
 register.filter(local.long_day, expects_localtime=True)
 register.filter(local.weekday, expects_localtime=True)
 register.filter(roughly)
+
+
+@register.simple_tag
+def in_english() -> str:
+    """Inside a link from a translated page to one that is not."""
+    return "" if local.is_english() else format_html(' <span class="in-english">{}</span>', gettext("(in English)"))
+
+
+@register.simple_tag
+def offered_languages() -> list[tuple[str, str]]:
+    """Each by its own name, which Django's tag would translate."""
+    return list(settings.LANGUAGES)
 
 
 @register.simple_tag

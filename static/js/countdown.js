@@ -1,12 +1,14 @@
 // <restock-countdown data-seconds="…"> reads "in 2 h 05 min", then "passed", when it also sends a "passed" event.
 
+import { gettext } from "./language.js";
+
 const SOON_MINUTES = 60;
 
 function words(minutes) {
   const hours = Math.floor(minutes / 60);
-  if (hours >= 48) return `in ${Math.floor(hours / 24)} days`;
-  if (hours) return `in ${hours} h ${String(minutes % 60).padStart(2, "0")} min`;
-  return minutes ? `in ${minutes} min` : "in under a minute";
+  if (hours >= 48) return gettext("in %(days)s days", { days: Math.floor(hours / 24) });
+  if (hours) return gettext("in %(hours)s h %(minutes)s min", { hours, minutes: String(minutes % 60).padStart(2, "0") });
+  return minutes ? gettext("in %(minutes)s min", { minutes }) : gettext("in under a minute");
 }
 
 customElements.define("restock-countdown", class extends HTMLElement {
@@ -30,6 +32,6 @@ customElements.define("restock-countdown", class extends HTMLElement {
     // Only a deadline that passes in view is announced, or a page that refreshes on the event would loop.
     if (this.dataset.state && this.dataset.seconds > 0) this.dispatchEvent(new Event("passed", { bubbles: true }));
     this.dataset.state = "passed";
-    this.textContent = "passed";
+    this.textContent = gettext("passed");
   }
 });

@@ -1,5 +1,6 @@
 // What every request from a page carries, and how its outcome is shown.
 
+import { gettext } from "./language.js";
 import { toast } from "./toasts.js";
 
 const { branch } = document.body.dataset;
@@ -44,15 +45,15 @@ function showAnswer(xhr, writes) {
   signedOut.hidden = xhr.status !== 401;
   toast(...toasts);
   if (xhr.status === 401) {
-    if (writes) toast({ level: "error", text: "That was not saved." });
+    if (writes) toast({ level: "error", text: gettext("That was not saved.") });
   } else if (xhr.status >= 400 && ![409, 422].includes(xhr.status) && !toasts.length) {
-    toast({ level: "error", text: "Something went wrong. Reload the page to see where things stand." });
+    toast({ level: "error", text: gettext("Something went wrong. Reload the page to see where things stand.") });
   }
 }
 
 function showSilence(writes) {
   offline.hidden = false;
-  if (writes) toast({ level: "error", text: "No answer came, so that may not have been saved. Check, then try again." });
+  if (writes) toast({ level: "error", text: gettext("No answer came, so that may not have been saved. Check, then try again.") });
 }
 
 // A refresh must not close what the reader has opened.

@@ -29,10 +29,14 @@ class Pair:
 
     @classmethod
     def pooling_units(cls, duplicate: Ingredient, kept: Ingredient) -> Self:
-        """The kept item gains the density, units and garnish mark that it lacks. Raises `MissingConversionError`."""
+        """The kept item gains the density, units, second name and garnish mark that it lacks.
+
+        Raises `MissingConversionError`.
+        """
         kept.density = kept.density or duplicate.density
         kept.garnish = kept.garnish or duplicate.garnish
-        kept.save(update_fields=["density", "garnish"])
+        kept.second_name = kept.second_name or duplicate.second_name
+        kept.save(update_fields=["density", "garnish", "second_name"])
         known = kitchen_units(kept)
         for unit in duplicate.units.all():
             if Unit.named(unit.name).name not in known:

@@ -29,7 +29,8 @@ def load_ingredients(load: Load) -> None:
     undated: list[str] = []
 
     def fill(ingredient: Ingredient, number: int, record: Record) -> None:
-        values = taken(record, "unit", "density", "category") | cost_category_of(load, record, is_new=not ingredient.pk)
+        values = taken(record, "unit", "density", "category", "second_name")
+        values |= cost_category_of(load, record, is_new=not ingredient.pk)
         values |= whole_numbers(record, "shelf_life_days", "usable_percent")
         if ingredient.pk and Unit.named(record.get("unit", "")) == Unit.named(ingredient.unit):
             del values["unit"]
@@ -89,7 +90,9 @@ def load_dishes(load: Load) -> None:
     def fill(dish: Dish, _: int, record: Record) -> None:
         if not dish.pk and "price" not in record:
             raise RefusedError(f"{dish} needs a price.")
-        load.save(dish, taken(record, "expected_daily", "active", "tax_percent") | _prices(record, "price"))
+        load.save(
+            dish, taken(record, "expected_daily", "active", "tax_percent", "second_name") | _prices(record, "price")
+        )
         if not dish.price and "price" in record:
             load.doubt([f"Is {dish} really free?"], load.number)
         load.show(name=dish, price=money(dish.price, load.editor.branch.currency))

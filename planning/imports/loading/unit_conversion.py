@@ -31,7 +31,9 @@ def former_unit(load: Load, record: Record) -> str:
 
 
 def quantity_of(load: Load, text: str, ingredient: Ingredient) -> Decimal:
-    size = converted(load, ingredient, lambda: read_quantity(text.removeprefix("-"), ingredient, load.country))
+    size = converted(
+        load, ingredient, lambda: read_quantity(text.removeprefix("-"), ingredient, load.country, mark=".")
+    )
     return -size if text.startswith("-") else size
 
 

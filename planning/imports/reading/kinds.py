@@ -88,6 +88,9 @@ INGREDIENT = "ingredient name|zutat|ingrédient|ingrediente|ingrediënt"
 UNITS = "uom|units|unit of measure|u/m|measure|einheit|unité|unidad|unità|unidade|eenheid|enhed|enhet"
 UNIT = Field("unit", spellings=f"{UNITS}|base unit|stock unit|count unit|inventory unit|counted in")
 CATEGORY = Field("category", spellings="group|section|product category|kategorie|warengruppe|catégorie|categoría")
+SECOND_NAME = Field(
+    "second_name", spellings="other name|spanish|spanish name|name in spanish|español|nombre en español|translation"
+)
 COUNTS_AS = Field("counts_as", spellings="cost category|cost of goods category")
 MONEY = f"price|cost|costs|value|rate|margin|gp|vat|tax|$|£|€|wert|kosten|coût|coste|{PRICE}"
 NUTRITION = "calories|kcal|allergens|vegan|vegetarian|organic"
@@ -119,6 +122,7 @@ INGREDIENTS = FileKind(
         Field("density", Type.NUMBER),
         Field("usable_percent", Type.NUMBER, "usable|usable %|yield|yield %"),
         Field("other_units", spellings="conversions"),
+        SECOND_NAME,
     ),
     "name,unit,shelf_life_days,par,maximum,storage_area,density,other_units\n"
     "Tomatoes,kg,6,,,Walk-in,,\nOlive oil,L,365,5,15,Dry store,0.92,ladle = 60 ml\nTomato sauce,L,4,,,Walk-in,,\n",
@@ -211,6 +215,7 @@ DISHES = FileKind(
         Field("expected_daily", Type.NUMBER, "a day|per day"),
         Field("active", Type.FLAG, "on the menu"),
         Field("tax_percent", Type.NUMBER, called="own rate of tax"),
+        SECOND_NAME,
     ),
     "name,price,expected_daily\nTomato soup,7.50,20\n",
     unrelated=f"cost|margin|profit|gp|vat|tax|date|{NUTRITION}",

@@ -74,12 +74,22 @@ class DishForm(RecipeForm):
 
     class Meta:
         model = Dish
-        fields = ["name", "price", "tax_percent", "expected_daily", "like", "first_day", "last_day", "active"]
+        fields = [
+            "name",
+            "second_name",
+            "price",
+            "tax_percent",
+            "expected_daily",
+            "like",
+            "first_day",
+            "last_day",
+            "active",
+        ]
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         # What a request does not mention stays as it is.
-        for name in ("tax_percent", "expected_daily", "like", "first_day", "last_day"):
+        for name in ("second_name", "tax_percent", "expected_daily", "like", "first_day", "last_day"):
             if self.is_bound and name not in self.data:
                 del self.fields[name]
 

@@ -42,6 +42,7 @@ class ItemForm(forms.ModelForm[Ingredient]):
         formfield_callback = typed_numbers
         fields = [
             "name",
+            "second_name",
             "unit",
             "cost_category",
             "category",

@@ -64,7 +64,7 @@ def items(request: BranchRequest) -> HttpResponse:
     _, is_shown = SHOWN.get(show, SHOWN[""])
 
     def matches(item: Ingredient) -> bool:
-        return all(word in key_of(f"{item.name} {item.category}") for word in words)
+        return all(word in key_of(f"{item.names} {item.category}") for word in words)
 
     found = [buying for buying in bought if is_shown(buying) and matches(buying.item)]
     page = Paginator(found, A_PAGE).get_page(request.GET.get("page"))
