@@ -3,11 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from datetime import date
 from decimal import Decimal
 from enum import IntEnum
 from typing import NamedTuple
 
-from engine.snapshot import LONGEST_LIFE, Order, Snapshot
+from engine.snapshot import LONGEST_LIFE, Lot, Order, Snapshot
 
 ZERO = Decimal(0)
 # The last day of a lot that has no use-by date.
@@ -30,6 +31,16 @@ class Supply(NamedTuple):
     first: int
     quantity: Decimal
 
+    @property
+    def is_on_the_shelf(self) -> bool:
+        """In the kitchen, and neither cooking, thawing nor waiting to be thawed."""
+        return self.source is Source.ON_HAND and not self.first
+
+
+def on_hand(lot: Lot, start: date) -> Supply:
+    last = (lot.use_by - start).days if lot.use_by else UNDATED
+    return Supply(last, Source.ON_HAND, (lot.first_day(start) - start).days, lot.quantity or ZERO)
+
 
 class ProjectedDay(NamedTuple):
     held: Decimal
@@ -49,10 +60,8 @@ class Stock:
         self._offers = {offer.id: offer for offer in snapshot.offers}
         self._secured: dict[str, list[Supply]] = {ingredient: [] for ingredient in self._life}
         for lot in snapshot.lots:
-            last = (lot.use_by - start).days if lot.use_by else UNDATED
-            first = max((lot.usable_from - start).days, 0) if lot.usable_from else 0
-            if lot.quantity and last >= first:
-                self._secured[lot.ingredient].append(Supply(last, Source.ON_HAND, first, lot.quantity))
+            if (supply := on_hand(lot, start)).quantity and supply.last >= supply.first:
+                self._secured[lot.ingredient].append(supply)
         for due in snapshot.commitments:
             first = (due.arrives - start).days
             last = (due.use_by - start).days if due.use_by else first + self._life[due.ingredient] - 1

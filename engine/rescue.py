@@ -12,7 +12,7 @@ from engine.planner import plan
 from engine.procurement import cash
 from engine.procurement.costing import merged
 from engine.procurement.problem import Problem
-from engine.projection import Stock
+from engine.projection import Source, Stock
 from engine.snapshot import Snapshot
 from engine.validation import validate
 
@@ -33,9 +33,8 @@ def cover_gap(snapshot: Snapshot, ingredients: Iterable[str], *, due: date | Non
         return plan(snapshot, problem.forecast)
     after = max(due or snapshot.start, snapshot.start)
     supplies = Stock(problem.snapshot).supplies(kept)
-    days = {
-        name: _days_to_cover(problem, name, [lot.first for lot in supplies[name]], after) for name in sorted(wanted)
-    }
+    arrivals = {name: [lot.first for lot in supplies[name] if lot.source is not Source.ON_HAND] for name in wanted}
+    days = {name: _days_to_cover(problem, name, arrivals[name], after) for name in sorted(wanted)}
     task = cash.Task(problem, days, kept)
     cover = {name: snapshot.start + timedelta(days=count - 1) for name, count in days.items()}
     return answer_search(task, cash.search(task), cover)

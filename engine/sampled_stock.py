@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from engine.procurement import tuning
 from engine.procurement.problem import Problem
-from engine.projection import UNDATED, Source, Stock, Supply
+from engine.projection import UNDATED, Stock, Supply
 from engine.snapshot import Order
 from engine.values import Frozen, Id
 from engine.wording import rounded, to_places
@@ -45,10 +45,10 @@ def simulate_lots(problem: Problem, ingredient: str, lots: Sequence[Supply]) -> 
     errors = problem.scenarios.book_errors.get(ingredient)
     missing = -errors.stock if errors else np.zeros(1, np.float32)
     for place, lot in sorted(enumerate(lots), key=lambda entry: entry[1]):
-        # The error in the books is taken from the lots on hand, first to expire first.
-        taken = np.minimum(missing, float(lot.quantity)) * (lot.source is Source.ON_HAND)
+        # The error in the books is taken from the lots on the shelf, first to expire first.
+        taken = np.minimum(missing, float(lot.quantity)) * lot.is_on_the_shelf
         missing = missing - taken
-        if len(wanted := short[lot.first : rows.get(lot.last, lot.last) + 1]):
+        if len(wanted := short[min(lot.first, days) : rows.get(lot.last, lot.last) + 1]):
             beyond = wanted.cumsum(axis=0) - float(lot.quantity) + taken
             if lot.last < judged:
                 wasted[place] = -float(np.minimum(beyond[-1], 0).sum()) / len(beyond[-1])

@@ -116,26 +116,26 @@ class Causes:
         (offer, slot), start = line, self._snapshot.start
         more = offer.pack_size * self._least_more(line)
         return any(
-            max(self._filled[store.id][(slot.arrives - start).days : (day - start).days + 1], default=ZERO)
-            + more * store.space[offer.ingredient]
-            > store.capacity
+            min(self._free[store.id][(slot.arrives - start).days : (day - start).days + 1], default=store.capacity)
+            < more * store.space[offer.ingredient]
             for store in self._snapshot.storage
             if offer.ingredient in store.space
         )
 
     @cached_property
-    def _filled(self) -> dict[str, list[Decimal]]:
-        """By store, the room that is taken after each day's deliveries."""
+    def _free(self) -> dict[str, list[Decimal]]:
+        """By store, the room that is left after each day's deliveries."""
         supplies, need = Stock(self._snapshot).supplies(self._orders), self._problem.requirements.need
-        filled = {}
+        free = {}
         for store in self._snapshot.storage:
             taken = [
                 [day.held * room for day in project(supplies[name], need[name])]
                 for name, room in store.space.items()
                 if name in need
             ]
-            filled[store.id] = [sum(day, ZERO) for day in zip(*taken, strict=True)]
-        return filled
+            days = zip(self._problem.capacities[store.id], *taken, strict=True)
+            free[store.id] = [capacity - sum(filled, ZERO) for capacity, *filled in days]
+        return free
 
     def _too_dear(self, item: Ingredient, line: PossibleLine) -> Diagnosis:
         """Names the largest part of what the cheapest cover would cost beyond the missing food itself."""

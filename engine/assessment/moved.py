@@ -54,15 +54,15 @@ def _has_drifted(comparison: Comparison, explained: Explanation, name: str) -> b
     drifts = (
         sum(abs(wanted - day.need) for day, wanted in zip(days, need, strict=False)),
         abs(rounded(sum(after.values(), ZERO)) - explained.positions[name].on_hand),
-        sum(abs(after[last] - before[last]) for last in before.keys() | after.keys()),
+        sum(abs(after[span] - before[span]) for span in before.keys() | after.keys()),
     )
     return max(drifts) > DRIFT * sum(day.need for day in days)
 
 
-def _on_hand(lots: list[Supply]) -> dict[int, Decimal]:
-    """By its last day."""
-    held: dict[int, Decimal] = defaultdict(lambda: ZERO)
+def _on_hand(lots: list[Supply]) -> dict[tuple[int, int], Decimal]:
+    """By its first and last day."""
+    held: dict[tuple[int, int], Decimal] = defaultdict(lambda: ZERO)
     for lot in lots:
         if lot.source is Source.ON_HAND:
-            held[lot.last] += lot.quantity
+            held[lot.first, lot.last] += lot.quantity
     return held

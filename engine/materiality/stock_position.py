@@ -40,14 +40,11 @@ class StockPosition:
         first, last = ((day - side.snapshot.start).days for day in (first_day, last_day))
         supplies, need = side.supplies[ingredient], side.need[ingredient]
         days = project(supplies, need[: last + 1])
-        if first:
-            stock = sum(days[first - 1].left, ZERO)
-        else:
-            stock = sum((lot.quantity for lot in supplies if lot.source is Source.ON_HAND), ZERO)
-        arriving = (lot.quantity for lot in supplies if lot.source is not Source.ON_HAND and first <= lot.first <= last)
+        carried = sum(days[first - 1].left, ZERO) if first else ZERO
+        added = [lot for lot in supplies if first <= lot.first <= last]
         return cls(
-            stock,
-            sum(arriving, ZERO),
+            carried + sum((lot.quantity for lot in added if lot.source is Source.ON_HAND), ZERO),
+            sum((lot.quantity for lot in added if lot.source is not Source.ON_HAND), ZERO),
             sum(need[first : last + 1], ZERO),
             sum((day.expired for day in days[first:]), ZERO),
         )

@@ -58,6 +58,8 @@ class PrepLine(Frozen):
     """The next later day on which a batch is expected to be started."""
     daily_use: tuple[Decimal, ...]
     """Expected use on each day, from the list's on."""
+    daily_batches: tuple[Decimal, ...] = ()
+    """What is expected to be started on each of those days."""
 
 
 class PrepList(Frozen):

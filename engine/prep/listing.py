@@ -14,7 +14,7 @@ from engine.prep.batch_size import quantile
 from engine.prep.contract import Lack, PrepLine, PrepList
 from engine.prep.sampled_lots import SampledLots
 from engine.prep.schedule import PrepSchedule
-from engine.projection import ZERO, Source, Stock, Supply, project
+from engine.projection import ZERO, Stock, Supply, project
 from engine.pseudo_dishes import ExtendedForecast, pseudo_dishes, restate
 from engine.requirements import demand_known
 from engine.snapshot import Batch, Snapshot
@@ -83,6 +83,7 @@ def _reasons(prep: PrepSchedule, start: date, batches: Decimal) -> dict[str, Any
         "short_before_ready": sum((day.short for day in days[:helpless]), ZERO),
         "next_making": next((start + timedelta(days=day) for day in later), None),
         "daily_use": use,
+        "daily_batches": tuple(_decimal(prep.decisions[k].made) if k in prep.decisions else 0 for k in range(len(use))),
     }
 
 
@@ -115,7 +116,7 @@ class _Shelves:
 
 
 def _on_hand(supplies: list[Supply]) -> Decimal:
-    return sum((lot.quantity for lot in supplies if lot.source is Source.ON_HAND and not lot.first), ZERO)
+    return sum((lot.quantity for lot in supplies if lot.is_on_the_shelf), ZERO)
 
 
 def _decimal(amount: float | np.floating[Any]) -> Decimal:

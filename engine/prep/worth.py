@@ -1,7 +1,7 @@
 """What a unit of each prep costs to throw away, and to lack."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -18,8 +18,13 @@ class Worth:
     """The highest among those dishes, or 0."""
 
 
-def worth_of(snapshot: Snapshot, batches: Mapping[str, Batch], sold: Sequence[float]) -> dict[str, Worth]:
-    """`batches` has each prep before those that go into it. `sold` is the expected portions of each dish."""
+def worth_of(
+    snapshot: Snapshot, batches: Mapping[str, Batch], sold: Sequence[float], bought: Collection[str] = ()
+) -> dict[str, Worth]:
+    """Of the preps, and of any `bought` ingredients.
+
+    `batches` has each prep before those that go into it. `sold` is the expected portions of each dish.
+    """
     costs: dict[str, float] = {}
     for offer in snapshot.offers:
         costs[offer.ingredient] = min(float(offer.unit_price), costs.get(offer.ingredient, float("inf")))
@@ -27,16 +32,18 @@ def worth_of(snapshot: Snapshot, batches: Mapping[str, Batch], sold: Sequence[fl
     def cost_of(recipe: Mapping[str, Decimal]) -> float:
         return sum(costs.get(name, 0) * float(quantity) for name, quantity in recipe.items())
 
-    for name, batch in reversed(list(batches.items())):
-        costs[name] = cost_of(batch.recipe) / float(batch.makes)
+    for name, made in reversed(list(batches.items())):
+        costs[name] = cost_of(made.recipe) / float(made.makes)
 
     garnishes = {item.id for item in snapshot.ingredients if item.garnish}
     earned: dict[str, float] = defaultdict(float)
     used: dict[str, float] = defaultdict(float)
     levels: dict[str, float] = defaultdict(float)
 
+    wanted = {*batches, *bought}
+
     def credit(recipe: Mapping[str, Decimal], count: float, margin: float, level: float) -> None:
-        for name in recipe.keys() & batches.keys():
+        for name in recipe.keys() & wanted:
             used[name] += float(recipe[name]) * count
             if recipe[name] and name not in garnishes:
                 earned[name] += margin
@@ -46,9 +53,10 @@ def worth_of(snapshot: Snapshot, batches: Mapping[str, Batch], sold: Sequence[fl
         margin = max(float(dish.price or 0) - cost_of(dish.recipe), 0)
         credit(dish.recipe, portions, margin * portions, float(dish.service_level or 0))
     found = {}
-    for name, batch in batches.items():
-        credit(batch.recipe, used[name] / float(batch.makes), earned[name], levels[name])
+    for name in (*batches, *bought):
+        if batch := batches.get(name):
+            credit(batch.recipe, used[name] / float(batch.makes), earned[name], levels[name])
         margin = earned[name] / used[name] if used[name] else 0
-        cost = costs[name] or margin / tuning.USUAL_MARGIN or 1
+        cost = costs.get(name) or margin / tuning.USUAL_MARGIN or 1
         found[name] = Worth(cost, margin or cost * tuning.USUAL_MARGIN, levels[name])
     return found

@@ -12,6 +12,7 @@ gap. The whole plan is valid, but is not proved best.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 from decimal import Decimal
 
 import pulp
@@ -138,6 +139,9 @@ def without_par_items(problem: Problem, par_lines: tuple[Order, ...], *, others_
     held: dict[str, Decimal] = {name: level.position for name, level in levels.items()}
     for offer, order in (line for basket in paid.values() for line in basket):
         held[offer.ingredient] += offer.pack_size * order.packs
+    for lot in snapshot.lots:
+        if lot.frozen and lot.ingredient in held and lot.first_day(snapshot.start) <= (lot.use_by or date.max):
+            held[lot.ingredient] -= lot.quantity or ZERO
     rest = {
         "ingredients": tuple(item for item in snapshot.ingredients if item.id not in levels),
         "offers": offers,

@@ -17,6 +17,7 @@ from engine.par import Level, levels
 from engine.procurement.calendar import Calendar, Slot
 from engine.procurement.scenarios import Scenarios
 from engine.procurement.solver import SolveStatus
+from engine.procurement.storage import daily_capacities
 from engine.procurement.unit_costs import UnitCost, unit_costs
 from engine.projection import UNDATED
 from engine.pseudo_dishes import restate
@@ -159,6 +160,11 @@ class Problem:
                 key = offer.ingredient, line.arrives
                 binding[key] = (*binding.get(key, ()), line)
         return binding
+
+    @cached_property
+    def capacities(self) -> dict[str, list[Decimal]]:
+        """Each storage limit to what it can take on each day."""
+        return daily_capacities(self.snapshot, self.requirements.need)
 
     @cached_property
     def levels(self) -> dict[str, Level]:

@@ -1,7 +1,7 @@
 """The snapshot as the kitchen probably is: recipes at their real use, and lots less what has gone unrecorded."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -88,7 +88,7 @@ def at_real_use(snapshot: Snapshot) -> Snapshot:
         "lots": tuple(
             lot
             for name, own in lots.items()
-            for lot in (_less(own, known[name].unrecorded, snapshot.start) if name in known else own)
+            for lot in (less_unrecorded(own, known[name].unrecorded, snapshot.start) if name in known else own)
         ),
     }
     return snapshot.model_copy(update=restated)
@@ -105,17 +105,16 @@ def _scaled(recipe: Mapping[str, Decimal], known: Mapping[str, StockUncertainty]
     return {name: quantity * ratios.get(name, 1) for name, quantity in recipe.items()}
 
 
-def less_unrecorded(lots: Iterable[Decimal], gone: Decimal) -> Iterator[Decimal]:
-    """The lots with `gone` taken from the first of them, in order of use. A negative amount is added to the first."""
-    for quantity in lots:
-        taken = min(gone, quantity) if quantity else ZERO
-        gone -= taken
-        yield quantity - taken
+def less_unrecorded(lots: Sequence[Lot], gone: Decimal, start: date) -> list[Lot]:
+    """The lots in date, with `gone` taken from them in order of use. A negative amount is added to the first.
 
-
-def _less(lots: Sequence[Lot], gone: Decimal, start: date) -> list[Lot]:
+    As in the ledger, what is not ready goes after what is, and what is frozen last.
+    """
     if not gone or any(lot.quantity is None for lot in lots):
         return list(lots)
-    usable = sorted((lot for lot in lots if (lot.use_by or date.max) >= start), key=lambda lot: lot.use_by or date.max)
-    left = less_unrecorded((lot.quantity or ZERO for lot in usable), gone)
-    return [lot.model_copy(update={"quantity": n, "estimated": True}) for lot, n in zip(usable, left, strict=True)]
+    usable, left = [lot for lot in lots if (lot.use_by or date.max) >= start], []
+    for lot in sorted(usable, key=lambda lot: (lot.frozen, lot.first_day(start), lot.use_by or date.max)):
+        taken = min(gone, lot.quantity) if lot.quantity else ZERO
+        gone -= taken
+        left.append(lot.model_copy(update={"quantity": (lot.quantity or ZERO) - taken, "estimated": True}))
+    return left

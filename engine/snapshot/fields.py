@@ -133,6 +133,11 @@ class Lot(Frozen):
     """The quantity was worked out from the books since the last count."""
     usable_from: Date | None = None
     """For what is still cooking, thawing or frozen: the first day on which it could be used."""
+    frozen: bool = False
+    """It is in the freezer, and takes no room in its ingredient's store."""
+
+    def first_day(self, start: date) -> date:
+        return max(self.usable_from or start, start)
 
 
 class Count(Frozen):

@@ -1,17 +1,28 @@
 """Do these lines cover expected demand, and does everything fit in storage?"""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
+from typing import NamedTuple
 
 from engine.forecast import Forecast
 from engine.snapshot import Ingredient, Order, Snapshot
 from engine.validation.contract import Violation
 from engine.wording import figure, weekday, whole_amount
 
-# Ingredient to day of arrival to (use-by date, quantity).
-Arrivals = dict[str, dict[date, list[tuple[date, Decimal]]]]
+
+class Held(NamedTuple):
+    """These sort into their order of use."""
+
+    use_by: date
+    frozen: bool
+    usable_from: date
+    quantity: Decimal
+
+
+# Ingredient to day of arrival to what comes. What is in the kitchen already comes on the first day.
+Arrivals = dict[str, dict[date, list[Held]]]
 
 
 class StockCheck:
@@ -38,7 +49,8 @@ class StockCheck:
                 yield Violation(rule="unknown", message=message, ingredient=ingredient)
                 continue
             yield from self._level(item, arrivals)
-            for day, held, wanted in self._walk(ingredient, arrivals):
+            for day, lots, wanted in self._walk(ingredient, arrivals):
+                held = _total(lot for lot in lots if lot.usable_from <= day)
                 if wanted > held and day <= last_day:
                     message = f"{item.label} is {whole_amount(wanted - held, item.unit)} short on {weekday(day)}."
                     yield Violation(rule="coverage", message=message, ingredient=ingredient, day=day)
@@ -64,8 +76,7 @@ class StockCheck:
         """A par item reaches its minimum, unless a manager has fixed a line of it."""
         if item.par:
             offers = {offer.id for offer in self._snapshot.offers if offer.ingredient == item.id}
-            lots = (lot for day in self._window for lot in arrivals[item.id][day] if lot[0] >= day)
-            reached = sum((quantity for _, quantity in lots), Decimal(0))
+            reached = _total(lot for day in self._window for lot in arrivals[item.id][day])
             if reached < item.par.minimum and not any(edit.offer in offers for edit in self._snapshot.fixed):
                 held = whole_amount(reached, item.unit)
                 message = f"{item.label} reaches {held}, under its par of {figure(item.par.minimum)}."
@@ -75,8 +86,8 @@ class StockCheck:
         filled: dict[date, Decimal] = defaultdict(Decimal)
         for ingredient, room in space.items():
             if ingredient not in self.unknown:
-                for day, held, _ in self._walk(ingredient, arrivals):
-                    filled[day] += held * room
+                for day, lots, _ in self._walk(ingredient, arrivals):
+                    filled[day] += _total(lot for lot in lots if not lot.frozen) * room
         return filled
 
     def _arrivals(self, orders: Sequence[Order]) -> Arrivals:
@@ -85,10 +96,13 @@ class StockCheck:
 
         def deliver(ingredient: str, quantity: Decimal, day: date, use_by: date | None) -> None:
             fresh_until = day + timedelta(days=self._ingredients[ingredient].shelf_life_days - 1)
-            arrivals[ingredient][day].append((use_by or fresh_until, quantity))
+            if (use_by or fresh_until) >= day:
+                arrivals[ingredient][day].append(Held(use_by or fresh_until, False, day, quantity))
 
         for lot in snapshot.lots:
-            deliver(lot.ingredient, lot.quantity or Decimal(0), snapshot.start, lot.use_by or date.max)
+            held = Held(lot.use_by or date.max, lot.frozen, lot.usable_from or date.min, lot.quantity or Decimal(0))
+            if held.use_by >= max(held.usable_from, snapshot.start):
+                arrivals[lot.ingredient][snapshot.start].append(held)
         for due in snapshot.commitments:
             deliver(due.ingredient, due.quantity, due.arrives, due.use_by)
         offers = {offer.id: offer for offer in snapshot.offers}
@@ -97,16 +111,19 @@ class StockCheck:
                 deliver(offer.ingredient, order.packs * offer.pack_size, order.arrives, None)
         return arrivals
 
-    def _walk(self, ingredient: str, arrivals: Arrivals) -> Iterator[tuple[date, Decimal, Decimal]]:
-        """Each day, with what is on the shelf before service and what service wants."""
-        shelf: list[tuple[date, Decimal]] = []
+    def _walk(self, ingredient: str, arrivals: Arrivals) -> Iterator[tuple[date, list[Held], Decimal]]:
+        """Each day, with the lots that are in the kitchen before service and what service wants."""
+        lots: list[Held] = []
         for day, means in zip(self._window, self._forecast.mean, strict=True):
-            shelf = sorted(lot for lot in shelf + arrivals[ingredient][day] if lot[0] >= day)
+            lots = sorted(lot for lot in lots + arrivals[ingredient][day] if lot.use_by >= day and lot.quantity)
             takers = self._takers[ingredient]
             wanted = sum((quantity * Decimal(f"{means[column]:.12g}") for column, quantity in takers), Decimal(0))
-            yield day, sum((quantity for _, quantity in shelf), Decimal(0)), wanted
-            while shelf and wanted > 0:
-                use_by, quantity = shelf.pop(0)
-                wanted -= quantity
-                if wanted < 0:
-                    shelf.insert(0, (use_by, -wanted))
+            yield day, lots, wanted
+            for place, lot in enumerate(lots):
+                if wanted and lot.usable_from <= day:
+                    taken = min(wanted, lot.quantity)
+                    lots[place], wanted = lot._replace(quantity=lot.quantity - taken), wanted - taken
+
+
+def _total(lots: Iterable[Held]) -> Decimal:
+    return sum((lot.quantity for lot in lots), Decimal(0))

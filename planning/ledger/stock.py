@@ -43,6 +43,14 @@ class Stock(Books):
         """First to expire first."""
         return sorted((lot for lot in self.inventory.lots if lot.quantity), key=lambda lot: lot.use_by)
 
+    @property
+    def frozen_lots(self) -> list[Lot]:
+        return [lot for lot in self.lots if lot.is_frozen]
+
+    @property
+    def frozen(self) -> Decimal:
+        return sum((lot.quantity for lot in self.frozen_lots), ZERO)
+
 
 def stock_of(branch: Branch, trade: Trade | None = None, *, counts_since: date = date.max) -> dict[int, Stock]:
     """Every ingredient's stock now, by its id. Of the counts before `counts_since`, only the latest are listed."""

@@ -14,7 +14,7 @@ from planning.catalogue.recipes import LATEST, Quantities, RecipeBook, Subject
 from planning.ledger.demand import HISTORY, closed_days, demand_snapshot, expected_portions, part_day
 from planning.ledger.models import FactKind
 from planning.ledger.stock import Stock, stock_of
-from planning.ledger.thawing import next_pull, usable_from
+from planning.ledger.thawing import next_pull, usable_lots
 from planning.ledger.trade import Trade
 from planning.orders.reliability import recent_delays, recent_fills
 from planning.orders.selectors import commitments, counted_on_for
@@ -176,21 +176,10 @@ def _in_use(book: RecipeBook, demand: frozen.Snapshot) -> list[Subject]:
 
 def _lots(stock: Stock, start: date, pull: date, *, needed: bool) -> Iterator[frozen.Lot]:
     """Unknown stock is listed only if the item is `needed`, so nobody is asked to count what no plan would buy."""
-    ingredient = str(stock.ingredient.pk)
-    if stock.quantity is None:
-        if needed:
-            yield frozen.Lot(ingredient=ingredient, quantity=None)
-        return
-    for lot in stock.lots:
-        first = max(usable_from(lot, stock.ingredient, pull) or start, start)
-        if lot.use_by >= first:
-            yield frozen.Lot(
-                ingredient=ingredient,
-                quantity=lot.quantity,
-                use_by=lot.use_by,
-                estimated=stock.estimated,
-                usable_from=first if first > start else None,
-            )
+    if stock.quantity is not None:
+        yield from usable_lots(stock, start, pull)
+    elif needed:
+        yield frozen.Lot(ingredient=str(stock.ingredient.pk), quantity=None)
 
 
 def _commitments(branch: Branch) -> list[frozen.Commitment]:

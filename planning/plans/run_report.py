@@ -88,12 +88,13 @@ class RunReport:
         likely = at_real_use(self.snapshot)
         known = stock_uncertainties(likely)
         for lot in likely.lots:
-            lots[lot.ingredient].append(lot.quantity)
+            lots[lot.ingredient].append(lot)
         for due in self.snapshot.commitments:
             if due.arrives >= self.snapshot.start:
                 coming[due.ingredient].append((due.arrives, due.quantity))
+        unknown = {lot.ingredient for lot in likely.lots if lot.quantity is None}
         return {
-            name: None if None in lots[name] else InHand.of(filter(None, lots[name]), coming[name], known.get(name))
+            name: None if name in unknown else InHand.of(lots[name], coming[name], known.get(name))
             for name in self.ingredients
         }
 

@@ -48,7 +48,7 @@ def spare_elsewhere(version: PlanVersion) -> list[SpareStock]:
     if not wants:
         return []
     first_days = {pk: day for day, pk, _ in reversed(wants)}
-    spare = {other.name: dict(_spare_at(other, first_days)) for other in _neighbours(version.branch)}
+    spare = {other.name: dict(_spare_at(other, first_days)) for other in neighbours(version.branch)}
     found = [
         SpareStock(
             ingredient,
@@ -62,7 +62,7 @@ def spare_elsewhere(version: PlanVersion) -> list[SpareStock]:
     return sorted((item for item in found if item.spare), key=lambda item: (item.by, item.ingredient.name))
 
 
-def _neighbours(branch: Branch) -> list[Branch]:
+def neighbours(branch: Branch) -> list[Branch]:
     """The branches to ask: those that it has exchanged stock with most often, and then those with the nearest ids."""
     sent = Transfer.objects.in_force().filter(sent__branch=branch).values_list("destination", flat=True)
     exchanges = Counter([*sent, *branch.incoming_transfers.values_list("sent__branch", flat=True)])
@@ -80,7 +80,8 @@ def _spare_at(branch: Branch, wanted_on: dict[int, date]) -> Iterator[tuple[int,
     for pk, day in wanted_on.items():
         stock = supplies.stock[pk]
         if pk in pars and stock.quantity is not None:
-            spare = sum((lot.quantity for lot in stock.lots if lot.use_by >= day), ZERO) - (pars[pk] or ZERO)
+            spare = sum((lot.quantity for lot in stock.lots if lot.use_by >= day and lot.is_ready(day)), ZERO)
+            spare -= pars[pk] or ZERO
         else:
             spare = _not_relied_on(supplies.runways[pk], day) if pk in supplies.runways else ZERO
         if spare > 0:
@@ -88,7 +89,8 @@ def _spare_at(branch: Branch, wanted_on: dict[int, date]) -> Iterator[tuple[int,
 
 
 def _not_relied_on(runway: Runway, day: date) -> Decimal:
-    movable = [lot for lot in runway.on_hand if lot.last >= (day - runway.start).days]
-    staying = [lot for lot in runway.on_hand if lot.last < (day - runway.start).days] + runway.committed
+    ahead = max((day - runway.start).days, 0)
+    movable = [lot for lot in runway.on_hand if lot.first <= ahead <= lot.last]
+    staying = [lot for lot in runway.on_hand if lot not in movable] + runway.committed
     relied_on = sum(shortage(staying, runway.need), ZERO) - sum(shortage(staying + movable, runway.need), ZERO)
     return sum((lot.quantity for lot in movable), ZERO) - relied_on

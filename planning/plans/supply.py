@@ -14,12 +14,13 @@ from typing import NamedTuple, Self
 
 from engine.consequences.days_of_cover import days_of_cover
 from engine.explanation.contract import StockDay
-from engine.projection import ZERO, Source, Supply, project, shortage
+from engine.projection import ZERO, Source, Supply, on_hand, project, shortage
 from engine.real_use.restating import StockUncertainty, less_unrecorded
-from engine.snapshot import Snapshot
+from engine.snapshot import Lot, Snapshot
 from planning.branches.cache import cached
 from planning.branches.models import DAY, Branch
 from planning.ledger.stock import Stock, stock_and_trade
+from planning.ledger.thawing import has_closed, next_pull, usable_lots
 from planning.ledger.trade import Trade
 from planning.orders.selectors import Due, on_order
 from planning.plans.real_use import RealUse, real_use_of
@@ -38,6 +39,15 @@ class ExpectedUse(NamedTuple):
     days: Mapping[str, Sequence[StockDay]]
 
 
+class HeldBack(NamedTuple):
+    """Stock on hand that is frozen, or still cooking or thawing."""
+
+    is_frozen: bool
+    usable_from: date | None
+    """None for what is cooked from frozen."""
+    quantity: Decimal
+
+
 class InHand(NamedTuple):
     """What the kitchen has of an item, apart from any plan. Neither stock past its date nor a late order counts."""
 
@@ -45,17 +55,23 @@ class InHand(NamedTuple):
     on_order: dict[date, Decimal]
     range: tuple[Decimal, Decimal] | None = None
     """Of what is on hand, if it is wide."""
+    held_back: tuple[HeldBack, ...] = ()
+    """Parts of `on_hand`."""
 
     @classmethod
     def of(
-        cls, lots: Iterable[Decimal], coming: Iterable[tuple[date, Decimal]], doubt: StockUncertainty | None = None
+        cls, lots: Iterable[Lot], coming: Iterable[tuple[date, Decimal]], doubt: StockUncertainty | None = None
     ) -> Self:
         by_day: dict[date, Decimal] = {}
         for day, quantity in sorted(coming):
             by_day[day] = by_day.get(day, ZERO) + quantity
+        parts: dict[tuple[bool, date | None], Decimal] = defaultdict(Decimal)
+        for lot in lots:
+            parts[lot.frozen, lot.usable_from] += lot.quantity or ZERO
+        held_back = tuple(HeldBack(*kind, quantity) for kind, quantity in parts.items() if any(kind) and quantity)
         if doubt and not doubt.wide_range:
-            return cls(doubt.book, by_day)  # as every other page has it
-        return cls(sum(lots, ZERO), by_day, doubt.wide_range if doubt else None)
+            return cls(doubt.book, by_day, None, held_back)  # as every other page has it
+        return cls(sum(parts.values(), ZERO), by_day, doubt.wide_range if doubt else None, held_back)
 
 
 class UnsentDelivery(NamedTuple):
@@ -164,9 +180,9 @@ class Supplies:
     def runway(self, ingredient_id: int) -> Runway | None:
         if not self._use or ingredient_id not in self._forecast:
             return None
-        stock, start = self.stock[ingredient_id], self._start
+        stock, start = self.stock[ingredient_id], self.start
         need = self._need(self._use, stock, start) if stock.quantity is not None else []
-        return self._runway(stock, start, need) if need else None
+        return self.runway_at(stock, need) if need else None
 
     @cached_property
     def _forecast(self) -> set[int]:
@@ -174,14 +190,19 @@ class Supplies:
         return {int(item.id) for item in items if not item.par and not item.batch}
 
     @cached_property
-    def _start(self) -> date:
+    def start(self) -> date:
+        """The first day that is still to be served."""
         return self._books[1].next_day()
+
+    @cached_property
+    def _pull(self) -> date:
+        return next_pull(self._books[1])
 
     def in_hand(self, ingredient_id: int) -> InHand | None:
         """None if its stock is unknown."""
         stock, today = self.stock[ingredient_id], self.branch.today()
         coming = ((due.counted_on_for, due.quantity) for due in self.on_order[ingredient_id] if not due.late)
-        lots = (lot.quantity for lot in self._likely_lots(stock, today))
+        lots = self.likely_lots(stock, today)
         use = self.real_use.get(ingredient_id)
         return None if stock.quantity is None else InHand.of(lots, coming, use.doubt if use else None)
 
@@ -213,7 +234,7 @@ class Supplies:
         def derive() -> dict[int, _ShortDays | None]:
             return {pk: summary(own, self.stock[pk].ingredient.shelf_life_days) for pk, own in self.runways.items()}
 
-        return cached(self.branch, f"short_days/{self._use.run}", derive) if self._use else {}
+        return cached(self.branch, f"short_days/{self._use.run}/{has_closed(self.branch)}", derive) if self._use else {}
 
     def _shortage(self, pk: int, short: _ShortDays, refills: Iterable[tuple[UnsentDelivery, Decimal]]) -> Shortage:
         day, lacking = short.first, short.quantity
@@ -234,18 +255,19 @@ class Supplies:
         left_then = 1 - part_day.share if part_day and use.snapshot.start == start else 1
         return [need[0] * left_now / left_then if left_now < left_then else need[0], *need[1:]]
 
-    def _runway(self, stock: Stock, start: date, need: list[Decimal]) -> Runway:
+    def runway_at(self, stock: Stock, need: list[Decimal]) -> Runway:
         """As in a plan, a lot past its date and an overdue delivery are not relied on."""
-        life = stock.ingredient.shelf_life_days
+        life, start = stock.ingredient.shelf_life_days, self.start
         committed = [
             Supply(first + life - 1, Source.COMMITTED, first, due.quantity)
             for due in self.on_order[stock.ingredient.pk]
             if (first := (due.counted_on_for - start).days) >= 0
         ]
-        return Runway(start, need, self._likely_lots(stock, start), committed)
+        return Runway(start, need, [on_hand(lot, start) for lot in self.likely_lots(stock, start)], committed)
 
-    def _likely_lots(self, stock: Stock, start: date) -> list[Supply]:
-        """Those in date on `start`, less what has probably gone unrecorded."""
-        lots, use = [lot for lot in stock.lots if lot.use_by >= start], self.real_use.get(stock.ingredient.pk)
-        left = less_unrecorded([lot.quantity for lot in lots], use.doubt.unrecorded if use else ZERO)
-        return [Supply((lot.use_by - start).days, Source.ON_HAND, 0, n) for lot, n in zip(lots, left, strict=True)]
+    def likely_lots(self, stock: Stock, start: date) -> list[Lot]:
+        """Those that can be used from `start` on, less what has probably gone unrecorded."""
+        use = self.real_use.get(stock.ingredient.pk)
+        return less_unrecorded(
+            list(usable_lots(stock, start, self._pull)), use.doubt.unrecorded if use else ZERO, start
+        )

@@ -132,8 +132,8 @@ class Coverage:
             space = {ingredient: room for ingredient, room in limit.space.items() if ingredient in self._need}
             before = {ingredient: project(self._secured[ingredient], self._need[ingredient]) for ingredient in space}
             others = {name: project(with_kept[name], self._need[name]) for name in space if name not in task.days}
-            for day in range(task.problem.snapshot.days):
-                capacity = max(limit.capacity, sum(room * before[name][day].held for name, room in space.items()))
+            for day, stated in enumerate(task.problem.capacities[limit.id]):
+                capacity = max(stated, sum(room * before[name][day].held for name, room in space.items()))
                 free = capacity - sum(space[name] * days[day].held for name, days in others.items())
                 self._model.lp += float(free) >= pulp.lpSum(
                     float(room * self._unit(name)) * lot.left(before=day)

@@ -16,7 +16,7 @@ from engine.arrays import ROUNDING, TINY, Floats, Ints
 from engine.procurement.economic.fefo_queue import FefoQueue
 from engine.procurement.economic.purchase_options import PurchaseOptions
 from engine.procurement.problem import Problem
-from engine.projection import Source, Stock
+from engine.projection import Stock
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,10 @@ class Inventory:
     space: Floats
     """(storage limit, ingredient): the room that one unit takes."""
     capacity: Floats
+    daily_capacity: Floats
+    """(day, storage limit): `capacity`, allowing for what is frozen or not ready."""
     on_hand: Floats
-    """(mark, ingredient): the part of the first day's `secured` that is in the kitchen already."""
+    """(mark, ingredient): the part of the first day's `secured` that is in the kitchen already, and ready."""
     stock_errors: Floats | None
     """(ingredient, path): the real stock less `on_hand`. None if the books are exact."""
 
@@ -73,7 +75,8 @@ class Inventory:
         daily = np.array([problem.requirements.daily[item] for item in ids])
         secured = _secured(problem, purchasing, life)
         space = space.reshape(len(capacity), len(ids))
-        return cls(life, *secured, expected, daily, space, capacity, _on_hand(problem), _stock_errors(problem))
+        by_day = np.array(list(problem.capacities.values()), float).reshape(-1, snapshot.days).T
+        return cls(life, *secured, expected, daily, space, capacity, by_day, _on_hand(problem), _stock_errors(problem))
 
     def apply_stock_errors(self, queue: FefoQueue, items: Ints, errors: Floats) -> None:
         """Add (row, path) `errors` to the lots on hand, first to expire first. Call after day 0's deliveries."""
@@ -120,7 +123,7 @@ class Inventory:
 
     def room(self, stock: StockProjection) -> Floats:
         """(day, storage limit): what is free after each day's deliveries, given a row for every ingredient."""
-        return np.maximum(self.capacity - stock.stored[:, :, 0] @ self.space.T, 0)
+        return np.maximum(self.daily_capacity - stock.stored[:, :, 0] @ self.space.T, 0)
 
 
 def _secured(problem: Problem, purchasing: PurchaseOptions, life: Ints) -> tuple[dict[int, Floats], DatedLots, Floats]:
@@ -129,7 +132,9 @@ def _secured(problem: Problem, purchasing: PurchaseOptions, life: Ints) -> tuple
     items = {ingredient: place for place, ingredient in enumerate(problem.offers)}
     offers = {offer.id: offer for offer in purchasing.offers}
     arrivals: list[tuple[str, Decimal | None, date, date | None]]
-    arrivals = [(lot.ingredient, lot.quantity, snapshot.start, lot.use_by or date.max) for lot in snapshot.lots]
+    arrivals = [
+        (lot.ingredient, lot.quantity, lot.first_day(snapshot.start), lot.use_by or date.max) for lot in snapshot.lots
+    ]
     arrivals += [(due.ingredient, due.quantity, due.arrives, due.use_by) for due in snapshot.commitments]
     arrivals += [
         (offers[line.offer].ingredient, offers[line.offer].pack_size * line.packs, line.arrives, None)
@@ -165,7 +170,7 @@ def _on_hand(problem: Problem) -> Floats:
     by_use_by = np.zeros((days + 1, len(problem.offers)))
     for item, name in enumerate(problem.offers):
         for lot in supplies.get(name, ()):
-            by_use_by[min(lot.last, days), item] += float(lot.quantity) * (lot.source is Source.ON_HAND)
+            by_use_by[min(lot.last, days), item] += float(lot.quantity) * lot.is_on_the_shelf
     return np.asarray(by_use_by.cumsum(axis=0))
 
 
