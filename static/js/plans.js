@@ -7,7 +7,7 @@ const LOOK_FIRST_MS = 800;
 htmx.config.defaultSettleDelay = 0;
 
 const isPoll = ({ requestConfig }) => requestConfig.elt.matches("[data-poll]");
-const approveButton = () => document.querySelector("form#decide button");
+const approveButton = () => document.querySelector("#decide button:not(:has(.spinner))");
 const versionOnOffer = () => document.getElementById("decide")?.dataset.version;
 
 let pressing = false;
@@ -42,3 +42,15 @@ document.addEventListener("htmx:afterSwap", () => {
   button.disabled = true;
   setTimeout(() => (button.disabled = false), LOOK_FIRST_MS);
 });
+
+const agenda = document.getElementById("agenda");
+agenda?.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.requestConfig.verb === "get") return;
+  agenda.classList.add("just-changed");
+  setTimeout(() => agenda.classList.remove("just-changed"), LOOK_FIRST_MS);
+});
+
+// Beside the list, a fold hides nothing that needs the room.
+if (matchMedia("(min-width: 1100px)").matches) {
+  for (const fold of document.querySelectorAll("[data-open-when-wide]")) fold.open = true;
+}

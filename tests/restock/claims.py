@@ -263,15 +263,17 @@ def waiting_names_its_fee(look):
 
 def today_lists_each_order_once(look):
     due = {line.order.number for line in look.open_lines if line.due <= look.day}
-    lists = "".join(section(look.today, label) for label in ("Needs you now", "Orders to send", "Deliveries"))
+    lists = "".join(section(look.today, label) for label in ("Orders to send", "Late deliveries", "Deliveries"))
     listed = [int(number) for number in re.findall(r'href="/orders/(\d+)/"', lists)]
     assert sorted(listed) == sorted(due | {order.number for order in look.unsent})
     assert (look.business["deliveries_due"], look.business["orders_to_send"]) == (len(due), len(look.unsent))
-    for row in rows(section(look.today, "Deliveries")):
+    for row in rows(section(look.today, "Late deliveries") + section(look.today, "Deliveries")):
         lines = [line for line in look.open_lines if f'"/orders/{line.order.number}/"' in row]
         first = lines[0].due
         assert ("Due today" if first == look.day else f"Late since {short_day(first)}") in words(row)
-        goods = names_in(words(re.search(r"<small>[^.<]*", row)[0]))
+        goods = [
+            re.sub(r" [\d,.]+( \w+)?$", "", good) for good in words(re.search(r"<small>[^<]*", row)[0]).split(" · ")
+        ]
         assert len(goods) == len(set(goods)), goods
         assert set(goods) <= {line.ingredient.name for line in lines}
 

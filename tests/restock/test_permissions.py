@@ -43,7 +43,7 @@ RULES = {
     "read/record": "instruction transfer",
     "read/manage": "books-exports review credit backtest item invoice invoice-wordings",
     "record": """today-count today-waste today-sales today-closed today-estimate plan-now ask day-total
-        today-waiting spot-counts
+        today-waiting today-received spot-counts
         invoice-add invoice-type invoice-answer invoice-receive invoice-place invoice-edit invoice-line invoice-line-add
         order-receive delivery-receive delivery-return count count-sync count-finish
         prep-made prep-count prep-undo
@@ -54,8 +54,8 @@ RULES = {
         invoice-book plan-instead real-use-switch real-use-adopt
         order-new order-take-back order-reopen held-approve held-drop
         delivery-correct return-correct settlement-correct transfer-correct arrival-correct
-        admin:house_refund_take_back
-        order-send order-settle order-confirm order-amend order-arrange offer-update standing-start standing-stop
+        admin:house_refund_take_back order-send today-send
+        order-settle order-confirm order-amend order-arrange offer-update standing-start standing-stop
         count-unit occasion-add occasion-call-off dish-guesses usual-week demo demo-play
         imports import import-answers import-confirm import-discard import-undo till-names till-name till-name-parts
         till till-retry mailbox mailbox-read

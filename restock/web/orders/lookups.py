@@ -1,5 +1,6 @@
 """Finding what an address names."""
 
+from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -20,3 +21,7 @@ def chosen_supplier(request: BranchRequest) -> Supplier | None:
 
 def ask_for_supplier(request: BranchRequest, title: str) -> HttpResponse:
     return render(request, "orders/suppliers.html", {"title": title, "suppliers": Supplier.objects.all()})
+
+
+def can_mail(order: PurchaseOrder) -> bool:
+    return bool(settings.MAIL_CONFIGURED and order.supplier.email)

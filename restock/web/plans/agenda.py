@@ -3,18 +3,24 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
+from decimal import Decimal
 from functools import cached_property
+from typing import NamedTuple
 
+from planning.branches import local
+from planning.branches.access import Right
 from planning.branches.cache import cached
 from planning.branches.models import Branch
 from planning.catalogue.models import Dish
 from planning.house.models import FirstApproval
 from planning.imports.models import TillName
 from planning.imports.till.queue import waiting_names
+from planning.ledger.models import SalesSettings
 from planning.ledger.new_dishes import unforecast_dishes
+from planning.ledger.trade import Trade
 from planning.mailboxes.status import mailbox_trouble
 from planning.orders.models import Credit, HeldPurchase, PurchaseOrder, Status
-from planning.orders.selectors import Due, held_purchases, open_credits
+from planning.orders.selectors import Due, held_purchases, open_credits, orders_of
 from planning.plans.delivery_state import DeliveryState, Unordered
 from planning.plans.models import PlanDelivery
 from planning.plans.notices import Notice, notices_of
@@ -26,9 +32,10 @@ from planning.plans.stock_alerts import StockAlerts
 from planning.plans.supply import Shortage
 from planning.prep.selectors import DayList, prep_list_of
 from planning.tills.status import TillStatus
+from restock.web.orders.lookups import can_mail
+from restock.web.plans.next_cutoff import NextCutoff, next_cutoff
 from restock.web.plans.pulse import pulse
 from restock.web.plans.spot_counts import SpotCountRow, rows_of
-from restock.web.tags import ROWS_SHOWN
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,17 @@ class OrderToCheck:
     goods: list[str]
     unsure: bool
     """Nobody knows whether the supplier has the order."""
+    stamp: str
+
+    @property
+    def is_late(self) -> bool:
+        return self.first.late or self.first.past_its_hour
+
+
+class OrderToSend(NamedTuple):
+    order: PurchaseOrder
+    state: DeliveryState
+    can_mail: bool
 
 
 @dataclass(frozen=True)
@@ -50,8 +68,10 @@ class RunningOut:
 
 
 class Agenda:
-    def __init__(self, branch: Branch) -> None:
+    def __init__(self, branch: Branch, rights: set[Right]) -> None:
         self.branch, self.today = branch, branch.today()
+        # Managers and auditors see the buying. Staff see the kitchen's work alone.
+        self.oversees = Right.MANAGE in rights or Right.RECORD not in rights
         self.pulse = pulse(branch)
         self.branch_status = BranchStatus(branch)
         self.plan = self.branch_status.plan
@@ -92,7 +112,8 @@ class Agenda:
 
     @cached_property
     def notices(self) -> list[Notice]:
-        return notices_of(self.branch_status)
+        """Those with a deadline are told by `next_cutoff`, and by the rows on which they are acted on."""
+        return [notice for notice in notices_of(self.branch_status) if not notice.deadline]
 
     @cached_property
     def escalated(self) -> Review | None:
@@ -118,32 +139,49 @@ class Agenda:
     def cutoffs(self) -> list[Cutoff]:
         return next_cutoffs(self.branch)
 
+    @property
+    def next_cutoff(self) -> NextCutoff | None:
+        return next_cutoff(self.branch_status, self.cutoffs)
+
     @cached_property
     def expected(self) -> list[OrderToCheck]:
         by_order = defaultdict(list)
         for due in self.branch_status.supplies.dues:
-            if (due.day <= self.today or due.while_closed) and due.order_number not in self._noticed:
+            if due.day <= self.today or due.while_closed:
                 by_order[due.order_number].append(due)
-        unsure = {order.number for order in self.branch_status.unsent if order.status == Status.SENDING}
-        return [
-            OrderToCheck(dues[0], list(dict.fromkeys(due.ingredient for due in dues)), number in unsure)
-            for number, dues in by_order.items()
-        ]
+        orders = {order.number: order for order in orders_of(self.branch).filter(number__in=by_order)}
+        return [_to_check(orders[number], dues) for number, dues in by_order.items()]
+
+    @property
+    def late(self) -> list[OrderToCheck]:
+        return [order for order in self.expected if order.is_late]
+
+    @property
+    def due(self) -> list[OrderToCheck]:
+        return [order for order in self.expected if not order.is_late]
 
     @cached_property
-    def unsent(self) -> list[tuple[PurchaseOrder, DeliveryState]]:
+    def unsent(self) -> list[OrderToSend]:
         """Each order is on Today once. One that missed its cut-off stays only until the day that it was for."""
-        listed = self._noticed | {expected.first.order_number for expected in self.expected}
+        listed = {expected.first.order_number for expected in self.expected}
         states = ((order, self.branch_status.state_of(order)) for order in self.branch_status.unsent)
         return [
-            (order, state)
+            OrderToSend(order, state, state == Status.APPROVED and can_mail(order))
             for order, state in states
             if order.number not in listed and (state is not Unordered.CUTOFF_PASSED or order.arrives >= self.today)
         ]
 
-    @cached_property
-    def _noticed(self) -> set[int | None]:
-        return {notice.order_number for notice in self.notices[:ROWS_SHOWN]}
+    @property
+    def sales_to_close(self) -> bool:
+        """Service has begun, and nothing will enter the day's sales unless a person does."""
+        if self.till or self.branch.now() < self.branch.service(self.today)[0] or not self.menu:
+            return False
+        day = Trade.load(self.branch, since=self.today).on(self.today)
+        return day.lacks_sales and not SalesSettings.of(self.branch).estimates_by_id
+
+    @property
+    def service_is_over(self) -> bool:
+        return self.branch.now() >= self.branch.service(self.today)[1]
 
     @cached_property
     def running_out(self) -> list[RunningOut]:
@@ -170,3 +208,13 @@ class Agenda:
     @cached_property
     def menu(self) -> list[Dish]:
         return list(Dish.objects.filter(active=True))
+
+
+def _to_check(order: PurchaseOrder, dues: list[Due]) -> OrderToCheck:
+    """The amounts are those that “It all came” would put into stock."""
+    items = {line.ingredient_id: line.ingredient for line in order.lines.all()}
+    coming: dict[int, Decimal] = defaultdict(Decimal)
+    for due in [due for due in dues if due.day <= order.branch.today()] or dues:
+        coming[due.ingredient_id] += due.quantity
+    goods = [f"{items[pk]!s} {local.amount(quantity, items[pk].unit)}" for pk, quantity in coming.items()]
+    return OrderToCheck(dues[0], goods, order.status == Status.SENDING, order.stamp)

@@ -21,11 +21,12 @@ from planning.branches.models import Branch
 from planning.catalogue.models import Closure
 from planning.house.models import FirstApproval
 from planning.house.two_approvers import needs_two
-from planning.orders.models import UNSENT, PurchaseOrder
+from planning.orders.models import UNSENT, PurchaseOrder, Status
 from planning.plans.cash_totals import total_of
 from planning.plans.models import Pin, PlanDelivery
 from planning.plans.selectors import awaiting_second
 from planning.plans.status import BranchStatus
+from restock.web.orders.lookups import can_mail
 from restock.web.plans.by_hand import ListedEdit, listed_edits
 from restock.web.plans.differences import Differences, differences_to
 from restock.web.plans.pulse import pulse
@@ -135,6 +136,10 @@ class PlanCard:
         deliveries = self.plan.deliveries if self.plan else []
         orders = (due.order for due in deliveries if due.order_by >= self.branch.now())
         return next((order for order in orders if order and order.status in UNSENT), None)
+
+    @property
+    def can_mail(self) -> bool:
+        return bool(self.to_send and self.to_send.status == Status.APPROVED and can_mail(self.to_send))
 
     @cached_property
     def edits(self) -> list[ListedEdit]:

@@ -8,12 +8,13 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path, reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from planning.branches.access import Right, require
 from planning.branches.errors import RefusedError
-from planning.branches.wording import recorded_amount, some_of
+from planning.branches.local import recorded_amount, some_of
 from planning.catalogue.models import Ingredient
 from planning.catalogue.plausibility import count_doubt
 from planning.catalogue.quantities import read_quantity
@@ -57,7 +58,8 @@ def save(request: BranchRequest) -> HttpResponse:
                 if posted.get(f"sure-{item.pk}") != text:
                     row = row._replace(query=count_doubt(item, quantity, usual.get(item.pk)))
         except MissingConversionError as error:
-            row = row._replace(fault=f"ReStock does not know how much “{error.unit}” is. Type it in {item.unit}.")
+            fault = _("ReStock does not know how much “%(typed)s” is. Type it in %(unit)s.")
+            row = row._replace(fault=fault % {"typed": error.unit, "unit": item.unit})
         except RefusedError as error:
             row = row._replace(fault=str(error))
         rows.append(row)
@@ -66,8 +68,10 @@ def save(request: BranchRequest) -> HttpResponse:
         return render(request, "plans/spot_counts/form.html", context, status=HTTPStatus.UNPROCESSABLE_ENTITY)
     version = newest_version(branch)
     record_spot_counts(actor=request.user, branch=branch, items=items, key=posted_key(request))
-    counted = (f"{recorded_amount(item.quantity, item.ingredient.unit)} {item.ingredient}" for item in items)
-    messages.success(request, f"Counted {some_of(counted)}. You can undo it under Stock.")
+    counted = (f"{recorded_amount(item.quantity, item.ingredient.unit)} {item.ingredient!s}" for item in items)
+    messages.success(request, _("Counted %(items)s. You can undo it under Stock.") % {"items": some_of(counted)})
+    if Right.MANAGE not in request.rights:
+        return HttpResponseClientRedirect(reverse("today"))
     return HttpResponseClientRedirect(f"{reverse('plan')}?since={version.number if version else 0}&follow=1")
 
 

@@ -54,7 +54,7 @@ def test_an_order_that_may_have_gone_is_flagged_near_its_cut_off(kitchen, phone)
     kitchen.approve()
     kitchen.branch.orders.update(status=Status.SENDING)
     kitchen.set_clock(MON, "14:00")
-    assert "Needs you now Ask whether Grocer has order 1 by 15:00" in text(phone.open("/"))
+    assert "Ask whether Grocer has order 1 by 15:00 Cut-off" in text(phone.open("/"))
 
 
 @pytest.mark.parametrize(("remedy", "left"), [("sales", 26), ("closed", 30), ("estimate", 20)])
@@ -110,7 +110,7 @@ def test_an_order_that_is_due_while_its_supplier_is_closed_is_pointed_out(kitche
     start_standing_order(**kitchen.as_manager, supplier=kitchen.grocer, weekdays=["wed"], packs=packs, first_day=MON)
     assert "May not come" not in text(phone.open("/"))
     save_closure(**kitchen.as_manager, closure=Closure(supplier=kitchen.grocer, first_day=TUE, last_day=WED))
-    assert text(phone.open("/")).count("Grocer May not come on Wed 4 Mar Vegetables") == 1
+    assert text(phone.open("/")).count("Grocer May not come on Wed 4 Mar Vegetables 2 kg") == 1
 
 
 def test_sales_that_match_no_dish_are_pointed_out(kitchen, phone):
