@@ -16,7 +16,7 @@ from planning.branches.access import Right
 from restock.admin import entry
 from restock.admin.entry_forms import FORMS
 from restock.admin.menu import sections_for
-from restock.web.navigation import TABS, Entry
+from restock.web.navigation import OFFICE_TABS, Entry
 from restock.web.request import BranchRequest
 
 
@@ -51,7 +51,7 @@ class RecordsSite(UnfoldAdminSite):  # type: ignore[misc]
 
     def get_sidebar_list(self, request: BranchRequest) -> list[dict[str, Any]]:
         def link(to: Entry) -> dict[str, Any]:
-            active = to not in TABS and request.path.startswith(to.url)
+            active = to not in OFFICE_TABS and request.path.startswith(to.url)
             return {"title": to.label, "link": to.url, "active": active, "has_permission": True}
 
         sections = sections_for(request.rights)

@@ -23,7 +23,9 @@ from restock import translations
 TRANSLATED = (
     "django.contrib.auth",
     "restock.web.account",
+    "restock.web.forecast.no_till.day_total",
     "restock.web.freezer",
+    "restock.web.installing",
     "restock.web.invitations.join",
     "restock.web.invoices.adding",
     "restock.web.orders",

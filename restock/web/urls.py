@@ -4,6 +4,7 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include("restock.web.health")),
+    path("", include("restock.web.installing")),
     path("", include("restock.web.account")),
     path("", include("restock.web.setup")),
     path("", include("restock.web.plans.urls")),

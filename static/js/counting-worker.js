@@ -34,6 +34,6 @@ addEventListener("fetch", (event) => {
 
 // The first visit loaded before this worker ran, so the page lists what it used.
 addEventListener("message", (event) => {
-  const keep = async (path) => (await caches.match(path, { ignoreVary: true })) ?? fetchAndKeep(path, path);
+  const keep = async (path) => (await caches.match(path, { cacheName: CACHE, ignoreVary: true })) ?? fetchAndKeep(path, path);
   event.waitUntil(Promise.allSettled(event.data.filter(isKept).map(pathOf).map(keep)));
 });

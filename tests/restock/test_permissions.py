@@ -24,7 +24,7 @@ pytestmark = pytest.mark.django_db
 # The key that a route asks for, or "for GET/for POST". A method that it does not serve gives 405 and needs none.
 RULES = {
     "open": """healthz readyz language login logout setup join password-forgotten password-reset count-worker
-        admin:login api:openapi-json api:openapi-view""",
+        manifest offline offline-worker admin:login api:openapi-json api:openapi-view""",
     "read": """more password switch_branch branches checklist today demo-tour demo-tour-end console tools
         plan plan-poll plan-choose plan-outlook plan-changes plan-gaps plan-folded
         plan-line plan-versions plan-version assessments assessment assessment-snapshot

@@ -4,15 +4,19 @@ from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
 from engine.forecast import forecast_demand
 from engine.triggers import Trigger
+from planning.branches import local
 from planning.branches.access import Right
 from planning.branches.edits import validate
 from planning.branches.errors import RefusedError
 from planning.branches.idempotency import find_repeat
 from planning.branches.models import Branch, User
 from planning.branches.revisions import acting
-from planning.branches.wording import money, plain, short_day
+from planning.branches.wording import short_day
 from planning.catalogue.models import Dish
 from planning.ledger.demand import HISTORY, demand_snapshot
 from planning.ledger.journal import Draft, append
@@ -50,21 +54,24 @@ def record_day_total(
         if repeated := find_repeat(branch.facts.all(), key, lambda fact: alike.filter(fact=fact).exists()):
             return repeated
         trade = Trade.load(branch, since=day - HISTORY)
+        words = {"day": local.short_day(day), "said": _in_words(measure, figure, branch)}
         if branch.now() <= trade.on(day).opens:
-            raise RefusedError(f"Service on {short_day(day)} has not begun, so it has no {measure} yet.")
+            raise RefusedError(_("Service on %(day)s has not begun, so it has no takings or covers yet.") % words)
         if trade.on(day).sales is not None:
-            raise RefusedError(f"{short_day(day)} has its sales by dish already, which say more than a total.")
+            raise RefusedError(_("%(day)s has its sales by dish already, which say more than a total.") % words)
         dishes = Dish.objects.in_bulk()
         each = {pk: (dish.price if measure == Measure.TAKINGS else 1) / rate for pk, dish in dishes.items()}
         booked, unbooked = _expected(trade, day)
         if not (usual := _sum(booked, each) + _sum(unbooked, each)):
-            raise RefusedError("Nothing says yet how the dishes sell. First give each a rough number a day.")
-        sold, said = trade.on(day).sold_so_far, _in_words(measure, figure, branch)
+            raise RefusedError(_("Nothing says yet how the dishes sell. First give each a rough number a day."))
+        sold = trade.on(day).sold_so_far
         if (rest := figure - _sum(sold, each)) < 0:
-            raise RefusedError(f"The sales already entered for {short_day(day)} come to more than {said}.")
+            raise RefusedError(_("The sales already entered for %(day)s come to more than %(said)s.") % words)
         if not confirmed and not usual / UNUSUAL < figure < usual * UNUSUAL:
-            expected = _in_words(measure, round(usual, 0), branch)
-            raise UnusualTotalError(f"Check the figure: {said}, where about {expected} were expected.")
+            words["usual"] = _in_words(measure, round(usual, 0), branch)
+            raise UnusualTotalError(_("Check the figure: %(said)s, where about %(usual)s were expected.") % words)
+        with local.in_english():
+            said = _in_words(measure, figure, branch)
         portions = {dishes[pk]: count for pk, count in _spread(rest, sold, booked, unbooked, each).items()}
         at, note = min(branch.now(), branch.service(day)[1]), f"Estimated from {said}"
         draft = Draft(kind=FactKind.TOTAL, key=key, at=at, day=day, portions=portions, note=note)
@@ -105,5 +112,5 @@ def _sum(portions: Portions, each: Mapping[int, Decimal]) -> Decimal:
 
 def _in_words(measure: Measure, figure: Decimal, branch: Branch) -> str:
     if measure == Measure.TAKINGS:
-        return f"takings of {money(figure, branch.currency)}"
-    return f"{plain(figure)} cover{'s' * (figure != 1)}"
+        return _("takings of %(sum)s") % {"sum": local.money(figure, branch.currency)}
+    return ngettext("%(number)s cover", "%(number)s covers", int(figure)) % {"number": local.figure(figure)}

@@ -8,12 +8,14 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.dates import WEEKDAYS as DAY_NAMES
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from engine.snapshot import WEEKDAYS
 from planning.branches.access import Right, require
+from planning.branches.local import short_day, some_of
 from planning.branches.models import DAY, Branch
-from planning.branches.wording import short_day, some_of
 from planning.ledger.models import DayTotal, Fact, Measure, SalesSettings
 from planning.ledger.services.day_totals import UnusualTotalError, record_day_total
 from planning.ledger.services.sales_settings import set_estimating, set_weekly_pattern
@@ -23,22 +25,26 @@ from restock.web.request import BranchRequest
 
 
 class TotalForm(KeyedForm):
-    day = DayField()
-    takings = MoneyFigure("Takings", required=False, help_text="At menu prices, without tips.")
-    covers = FigureField("Or covers", places=0, required=False, help_text="The guests that you served.")
+    day = DayField(label=gettext_lazy("Day"))
+    takings = MoneyFigure(
+        gettext_lazy("Takings"), required=False, help_text=gettext_lazy("At menu prices, without tips.")
+    )
+    covers = FigureField(
+        gettext_lazy("Or covers"), places=0, required=False, help_text=gettext_lazy("The guests that you served.")
+    )
     menu_percent = FigureField(
-        "Share of takings that is for the dishes in ReStock, %",
+        gettext_lazy("Percent of takings that is for the dishes in ReStock"),
         places=1,
         required=False,
         validators=[MinValueValidator(1), MaxValueValidator(100)],
-        help_text="70 if drinks that are not listed here bring in the other 30.",
+        help_text=gettext_lazy("70 if drinks that are not listed here bring in the other 30."),
     )
     dishes_a_cover = FigureField(
-        "Dishes that one guest orders",
+        gettext_lazy("Dishes that one guest orders"),
         places=2,
         required=False,
         validators=[MinValueValidator(Decimal("0.1")), MaxValueValidator(50)],
-        help_text="On average: 1.5 if every second guest has a starter with their main.",
+        help_text=gettext_lazy("On average: 1.5 if every second guest has a starter with their main."),
     )
     confirmed = forms.CharField(required=False, widget=forms.HiddenInput)
 
@@ -47,10 +53,10 @@ class TotalForm(KeyedForm):
         if self.errors:
             return
         if (typed["takings"] is None) == (typed["covers"] is None):
-            raise forms.ValidationError("Give either the takings or the covers.")
+            raise forms.ValidationError(_("Give either the takings or the covers."))
         rate = "menu_percent" if typed["covers"] is None else "dishes_a_cover"
         if typed[rate] is None:
-            self.add_error(rate, "Give this once, and it is remembered.")
+            self.add_error(rate, _("Give this once, and it is remembered."))
 
     def save(self, request: BranchRequest) -> Fact:
         typed = self.cleaned_data
@@ -72,7 +78,7 @@ class TotalForm(KeyedForm):
             )
         except UnusualTotalError as error:
             self.data = {**dict(self.data.items()), "confirmed": entry}
-            raise UnusualTotalError(f"{error} If it is right, save it again.") from error
+            raise UnusualTotalError(_("%(doubt)s If it is right, save it again.") % {"doubt": error}) from error
 
 
 class WeekForm(forms.Form):
@@ -105,8 +111,9 @@ def day_total(request: BranchRequest) -> HttpResponse:
         with refusals_on(form):
             fact = form.save(request)
             lines = fact.dish_lines.filter(portions__gte=1).select_related("dish").order_by("-portions")
-            dishes = some_of(f"{line.portions:.0f} × {line.dish}" for line in lines) or "next to nothing"
-            messages.success(request, f"{short_day(fact.day)} is saved, as an estimate: {dishes}.")
+            dishes = some_of(f"{line.portions:.0f} × {line.dish!s}" for line in lines) or _("next to nothing")
+            saved = _("%(day)s is saved, as an estimate: %(dishes)s.")
+            messages.success(request, saved % {"day": short_day(fact.day), "dishes": dishes})
             return redirect("today")
     return form_page(request, "forecast/day_total.html", form, is_first=not rates)
 

@@ -32,6 +32,7 @@ from planning.plans.stock_alerts import StockAlerts
 from planning.plans.supply import Shortage
 from planning.prep.selectors import DayList, prep_list_of
 from planning.tills.status import TillStatus
+from restock.web.navigation import is_staff
 from restock.web.orders.lookups import can_mail
 from restock.web.plans.next_cutoff import NextCutoff, next_cutoff
 from restock.web.plans.pulse import pulse
@@ -70,8 +71,7 @@ class RunningOut:
 class Agenda:
     def __init__(self, branch: Branch, rights: set[Right]) -> None:
         self.branch, self.today = branch, branch.today()
-        # Managers and auditors see the buying. Staff see the kitchen's work alone.
-        self.oversees = Right.MANAGE in rights or Right.RECORD not in rights
+        self.oversees = not is_staff(rights)
         self.pulse = pulse(branch)
         self.branch_status = BranchStatus(branch)
         self.plan = self.branch_status.plan

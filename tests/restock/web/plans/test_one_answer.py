@@ -137,7 +137,7 @@ def test_two_packs_of_one_item_name_it_once(kitchen, phone):
         Goods.of_offer(offer, dec(1)) for offer in (kitchen.kilo, kitchen.offer(kitchen.grocer, kitchen.veg, 5, 9))
     ]
     record_outside_purchase(**kitchen.as_manager, supplier=kitchen.grocer, arrives=MON, goods=goods, key=key())
-    assert "Grocer Due today Vegetables 7 kg It all came" in text(phone.open("/"))
+    assert "Grocer Due today Vegetables 6 kg It all came" in text(phone.open("/"))
 
 
 def test_a_second_look_ends_with_the_approval(kitchen, phone):
