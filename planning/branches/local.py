@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from engine import wording as engine_wording
+from engine.snapshot import WEEKDAYS
 from planning.branches import wording
 from planning.branches.unit_words import UNIT_WORDS
 
@@ -113,6 +114,12 @@ def day_with_year(day: date) -> str:
 
 def weekday(day: date) -> str:
     return format_date(day, "EEEE", _locale(_language()))
+
+
+def weekdays(names: Iterable[str]) -> str:
+    """Mon, Thu, from the names that are stored."""
+    shown = _locale(_language()).days["format"]["abbreviated"]
+    return ", ".join(shown[WEEKDAYS.index(name)] for name in names)
 
 
 def short_moment(moment: datetime) -> str:

@@ -1,12 +1,14 @@
 """Taking back a row that is appended like a fact, and is none."""
 
 from django.db import models
+from django.utils.translation import gettext as _
 
+from planning.branches import local
 from planning.branches.append_only import AppendOnly
 from planning.branches.models import User
 
 
-class Reversal(AppendOnly):
+class Reversal(local.ForTheReader, AppendOnly):
     """The row that it names stays on record, and stops counting."""
 
     reason = models.TextField(blank=True)
@@ -17,4 +19,5 @@ class Reversal(AppendOnly):
         abstract = True
 
     def __str__(self) -> str:
-        return f"Taken back by {self.actor}: {self.reason}" if self.reason else f"Taken back by {self.actor}"
+        words = _("Taken back by %(person)s") % {"person": self.actor}
+        return f"{words}: {self.reason}" if self.reason else words

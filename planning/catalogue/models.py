@@ -7,7 +7,9 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models.functions import Lower
+from django.utils.translation import gettext as _
 
+from planning.branches import local
 from planning.branches.append_only import AppendOnly
 from planning.branches.fields import LARGEST, QUANTITY_STEP, WeekdaysField, money_field, percent_field, quantity_field
 from planning.branches.local import is_english
@@ -340,7 +342,7 @@ class Closure(models.Model):
             raise ValidationError({"last_day": "The last day comes before the first."})
 
 
-class Offer(models.Model):
+class Offer(local.ForTheReader, models.Model):
     """One pack of one ingredient from one supplier."""
 
     supplier = models.ForeignKey(Supplier, models.PROTECT, related_name="offers")
@@ -377,11 +379,20 @@ class Offer(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.ingredient}, {amount(self.pack_size, self.ingredient.unit)} from {self.supplier}"
+        terms = {
+            "item": self.ingredient,
+            "quantity": local.amount(self.pack_size, self.ingredient.unit),
+            "supplier": self.supplier,
+        }
+        return _("%(item)s, %(quantity)s from %(supplier)s") % terms
 
     @property
     def pack(self) -> str:
         return describe_pack(self.pack_name, self.pack_size, self.ingredient.unit, self.pack_words)
+
+    @property
+    def shown_pack(self) -> str:
+        return local.describe_pack(self.pack_name, self.pack_size, self.ingredient.unit, self.pack_words)
 
     @property
     def unit_price(self) -> Decimal:

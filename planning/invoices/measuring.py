@@ -8,6 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
+from django.utils.translation import gettext as _
+
 from planning.branches.errors import RefusedError
 from planning.branches.fields import LARGEST, QUANTITY_STEP, to_quantity
 from planning.catalogue.models import Ingredient
@@ -52,7 +54,7 @@ def size_in_words(text: str, item: Ingredient) -> Decimal:
     text = text.strip()
     size = read_pack(f"{text} {item.unit}" if re.fullmatch(r"[\d.,]+", text) else text).size_of(item)
     if not QUANTITY_STEP <= size <= LARGEST:
-        raise RefusedError(f"“{text}” cannot be an amount of {item}.")
+        raise RefusedError(_("“%(text)s” cannot be an amount of %(item)s.") % {"text": text, "item": item})
     return size
 
 

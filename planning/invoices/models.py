@@ -8,7 +8,10 @@ from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
+from planning.branches import local
 from planning.branches.append_only import AppendOnly
 from planning.branches.currency import MOST_PLACES
 from planning.branches.fields import LARGEST, LARGEST_MONEY, MoneyField, money_field, percent_field, quantity_field
@@ -68,10 +71,10 @@ class Document(models.Model):
 
 
 class Origin(models.TextChoices):
-    CAMERA = "camera", "Photographed"
-    UPLOAD = "upload", "Uploaded"
-    MAIL = "mail", "E-mailed"
-    TYPED = "typed", "Typed in"
+    CAMERA = "camera", gettext_lazy("Photographed")
+    UPLOAD = "upload", gettext_lazy("Uploaded")
+    MAIL = "mail", gettext_lazy("E-mailed")
+    TYPED = "typed", gettext_lazy("Typed in")
 
 
 class State(models.TextChoices):
@@ -88,7 +91,7 @@ class Kind(models.TextChoices):
     DISCOUNT = "discount"
 
 
-class Draft(models.Model):
+class Draft(local.ForTheReader, models.Model):
     """An invoice or a credit note as it was read or typed. It counts for nothing until it is booked.
 
     Figures are as printed, in its own currency, except that what a credit note gives back is positive.
@@ -137,7 +140,11 @@ class Draft(models.Model):
 
     def __str__(self) -> str:
         sender = self.supplier or self.supplier_name
-        return _title(self.is_credit, self.number) + (f" from {sender}" if sender else "")
+        return _("%(title)s from %(supplier)s") % {"title": self.title, "supplier": sender} if sender else self.title
+
+    @property
+    def title(self) -> str:
+        return _title(self.is_credit, self.number)
 
     @property
     def is_old(self) -> bool:
@@ -211,7 +218,7 @@ class InvoiceQuerySet(models.QuerySet["Invoice"]):
         return self.filter(reversal=None)
 
 
-class Invoice(AppendOnly):
+class Invoice(local.ForTheReader, AppendOnly):
     """A booked invoice or credit note, as the supplier billed it. What is claimed back is in `orders.Credit`."""
 
     branch = models.ForeignKey(Branch, models.PROTECT, related_name="invoices")
@@ -239,7 +246,11 @@ class Invoice(AppendOnly):
         indexes = [models.Index(fields=["branch", "date"])]
 
     def __str__(self) -> str:
-        return f"{_title(self.is_credit, self.number)} from {self.supplier}"
+        return _("%(title)s from %(supplier)s") % {"title": self.title, "supplier": self.supplier}
+
+    @property
+    def title(self) -> str:
+        return _title(self.is_credit, self.number)
 
     @property
     def total(self) -> Decimal:
@@ -273,4 +284,4 @@ class InvoiceReversal(Reversal):
 
 
 def _title(is_credit: bool, number: str) -> str:
-    return f"{'Credit note' if is_credit else 'Invoice'} {number}".strip()
+    return ((_("Credit note %(number)s") if is_credit else _("Invoice %(number)s")) % {"number": number}).strip()

@@ -5,6 +5,9 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple, Self
 
+from django.utils.translation import gettext as _
+
+from planning.branches import local
 from planning.branches.errors import RefusedError
 from planning.branches.fields import LARGEST, to_money, to_quantity
 from planning.catalogue.amounts import LARGER
@@ -48,13 +51,18 @@ class Arrival:
     def __post_init__(self) -> None:
         figures = (self.refused_packs, self.billed_packs or ZERO, self.weight or ZERO)
         if not all(figure.is_finite() and 0 <= figure <= LARGEST for figure in figures):
-            raise RefusedError(f"{self.goods.ingredient}: packs and weights are from 0 to {LARGEST:,}.")
+            terms = {"item": self.goods.ingredient, "largest": f"{LARGEST:,}"}
+            raise RefusedError(_("%(item)s: packs and weights are from 0 to %(largest)s.") % terms)
         if self.refused_packs > self.goods.packs:
-            raise RefusedError(f"{self.goods.ingredient}: more packs are refused than arrived.")
+            raise RefusedError(_("%(item)s: more packs are refused than arrived.") % {"item": self.goods.ingredient})
         if self.weight is not None and bool(self.weight) != bool(self.accepted_packs):
-            raise RefusedError(f"{self.goods.ingredient}: enter the weight of the packs that you kept.")
+            raise RefusedError(
+                _("%(item)s: enter the weight of the packs that you kept.") % {"item": self.goods.ingredient}
+            )
         if self.rest and not self.line:
-            raise RefusedError(f"{self.goods.ingredient} was not ordered, so no more of it is due.")
+            raise RefusedError(
+                _("%(item)s was not ordered, so no more of it is due.") % {"item": self.goods.ingredient}
+            )
 
     @classmethod
     def as_ordered(cls, line: OrderLine) -> Self:
@@ -77,11 +85,16 @@ class Arrival:
         if unit_price is None and total is None:
             return self
         if not self.accepted:
-            raise RefusedError(f"{item}: none was kept, so leave its price by weight and its total empty.")
+            raise RefusedError(
+                _("%(item)s: none was kept, so leave its price by weight and its total empty.") % {"item": item}
+            )
         if unit_price is not None:
             each = unit_price / rate_of(per, item)
             if total not in (None, worked_out := to_money(each * self.accepted)):
-                raise RefusedError(f"{item}: at that price the total is {worked_out}, not {total}. Mend or clear one.")
+                raise RefusedError(
+                    _("%(item)s: at that price the total is %(worked_out)s, not %(total)s. Mend or clear one.")
+                    % {"item": item, "worked_out": local.figure(worked_out), "total": local.figure(total or ZERO)}
+                )
             total = worked_out
         elif total == self.payable:
             return self

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from planning.branches import local
 from planning.branches.models import Branch
-from planning.branches.wording import amount, money, plain, short_day
 from planning.catalogue.models import Supplier
 from planning.catalogue.plausibility import overdrawing_doubt
 from planning.catalogue.units import after_merges
@@ -50,7 +53,8 @@ def not_due_doubt(order: PurchaseOrder, arrivals: Sequence[Arrival]) -> str:
     """Most often it is the wrong one of a supplier's orders. The rest of one that has begun may come at any time."""
     due = min((arrival.line.due for arrival in arrivals if arrival.line), default=None)
     if due and due > order.branch.today() and order.status != Status.PART_RECEIVED:
-        return f"Order {order.number} is not due until {short_day(due)}. Has it come already?"
+        terms = {"number": order.number, "day": local.short_day(due)}
+        return _("Order %(number)s is not due until %(day)s. Has it come already?") % terms
     return ""
 
 
@@ -68,38 +72,51 @@ def settlement_doubts(
     others = [part for part in credit.settlements_in_force if part != instead_of]
     owed = credit.amount - sum(part.amount for part in others)
     if 0 < value * FAR_BELOW_THE_CLAIM <= owed:
-        doubts.append(f"That is only {money(value, currency)} of the {money(owed, currency)} that is owed.")
+        terms = {"amount": local.money(value, currency), "owed": local.money(owed, currency)}
+        doubts.append(_("That is only %(amount)s of the %(owed)s that is owed.") % terms)
     if reference and written_off:
-        doubts.append(f"You gave credit note {reference}, but writing off means that the supplier credits nothing.")
+        doubts.append(
+            _("You gave credit note %(reference)s, but writing off means that the supplier credits nothing.")
+            % {"reference": reference}
+        )
     if reference and any(part.reference.casefold() == reference.casefold() for part in others):
-        doubts.append(f"Credit note {reference} is on this claim already.")
+        doubts.append(_("Credit note %(reference)s is on this claim already.") % {"reference": reference})
     return doubts
 
 
 def _high_fees(fees: Decimal | None, agreed: Decimal, goods: Decimal, currency: str) -> str:
     if not fees or fees <= (FAR * agreed or goods):
         return ""
-    against = f"{money(agreed, currency)} was agreed" if agreed else "the goods cost less"
-    return f"The fees are {money(fees, currency)}, and {against}."
+    if agreed:
+        terms = {"amount": local.money(fees, currency), "agreed": local.money(agreed, currency)}
+        return _("The fees are %(amount)s, and %(agreed)s was agreed.") % terms
+    return _("The fees are %(amount)s, and the goods cost less.") % {"amount": local.money(fees, currency)}
 
 
 def _too_many(arrival: Arrival) -> str:
     line, goods = arrival.line, arrival.goods
     if not line or not arrival.is_what_was_ordered or goods.packs * goods.pack_size <= FAR * line.quantity_to_come:
         return ""
-    came, expected = (amount(n, goods.ingredient.unit) for n in (goods.packs * goods.pack_size, line.quantity_to_come))
-    return (
-        f"{goods.ingredient}: {_packs(goods.packs)} ({came}) came, "
-        f"and the order was for {plain(line.packs_to_come)} ({expected})."
+    came, expected = (
+        local.amount(n, goods.ingredient.unit) for n in (goods.packs * goods.pack_size, line.quantity_to_come)
     )
+    terms = {
+        "item": goods.ingredient,
+        "packs": _packs(goods.packs),
+        "came": came,
+        "packs_to_come": local.figure(line.packs_to_come),
+        "expected": expected,
+    }
+    return _("%(item)s: %(packs)s (%(came)s) came, and the order was for %(packs_to_come)s (%(expected)s).") % terms
 
 
 def _odd_weight(arrival: Arrival) -> str:
     listed, item = arrival.accepted_packs * arrival.goods.pack_size, arrival.goods.ingredient
     if not arrival.weight or listed / FAR <= arrival.weight <= listed * FAR:
         return ""
-    weighed, usual = amount(arrival.weight, item.unit), amount(listed, item.unit)
-    return f"{item}: {weighed} was kept, where {_packs(arrival.accepted_packs)} would be about {usual}."
+    weighed, usual = local.amount(arrival.weight, item.unit), local.amount(listed, item.unit)
+    terms = {"item": item, "weighed": weighed, "accepted_packs": _packs(arrival.accepted_packs), "usual": usual}
+    return _("%(item)s: %(weighed)s was kept, where %(accepted_packs)s would be about %(usual)s.") % terms
 
 
 def _overbilled(arrival: Arrival) -> str:
@@ -107,8 +124,9 @@ def _overbilled(arrival: Arrival) -> str:
     if not arrival.billed_packs or arrival.billed_packs <= FAR * most:
         return ""
     goods = arrival.goods
-    return f"{goods.ingredient}: the invoice is for {_packs(arrival.billed_packs)}, and {plain(goods.packs)} came."
+    terms = {"item": goods.ingredient, "billed_packs": _packs(arrival.billed_packs), "packs": local.figure(goods.packs)}
+    return _("%(item)s: the invoice is for %(billed_packs)s, and %(packs)s came.") % terms
 
 
 def _packs(count: Decimal) -> str:
-    return f"{plain(count)} pack{'s' * (count != 1)}"
+    return ngettext("%(count)s pack", "%(count)s packs", 1 if count == 1 else 2) % {"count": local.figure(count)}

@@ -5,6 +5,8 @@ from dataclasses import dataclass, fields
 from decimal import Decimal
 from typing import Any, Self
 
+from django.utils.translation import gettext as _
+
 from planning.branches.errors import RefusedError
 from planning.branches.fields import LARGEST, LARGEST_MONEY, QUANTITY_STEP, to_money, to_quantity
 from planning.catalogue.models import Ingredient, Offer
@@ -28,12 +30,18 @@ class Goods:
 
     def __post_init__(self) -> None:
         if not all(figure.is_finite() for figure in (self.packs, self.pack_size, self.pack_price)):
-            raise RefusedError(f"{self.ingredient}: the packs, their size and their price must be numbers.")
+            raise RefusedError(
+                _("%(item)s: the packs, their size and their price must be numbers.") % {"item": self.ingredient}
+            )
         if self.packs < 0 or self.pack_price < 0 or self.pack_size < QUANTITY_STEP:
-            raise RefusedError(f"{self.ingredient}: a pack has a size above zero, and nothing can be negative.")
+            raise RefusedError(
+                _("%(item)s: a pack has a size above zero, and nothing can be negative.") % {"item": self.ingredient}
+            )
         packs = max(self.packs, ONE)
         if packs * max(self.pack_size, ONE) > LARGEST or packs * self.pack_price > LARGEST_MONEY:
-            raise RefusedError(f"{self.ingredient}: that is more than any kitchen buys. Check the figures.")
+            raise RefusedError(
+                _("%(item)s: that is more than any kitchen buys. Check the figures.") % {"item": self.ingredient}
+            )
 
     @classmethod
     def of_offer(cls, offer: Offer, packs: Decimal | int) -> Self:

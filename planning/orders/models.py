@@ -5,7 +5,10 @@ from decimal import Decimal
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
+from planning.branches import local
 from planning.branches.append_only import AppendOnly
 from planning.branches.fields import LARGEST, WeekdaysField, money_field, quantity_field, to_money, to_quantity
 from planning.branches.models import Branch, User
@@ -14,18 +17,19 @@ from planning.branches.wording import describe_pack, plain, short_day
 from planning.catalogue.models import Ingredient, Offer, Supplier
 from planning.catalogue.units import MissingConversionError, after_merges
 from planning.ledger.models import Fact
+from planning.orders.claim_causes import CAUSES
 
 
 class Status(models.TextChoices):
-    APPROVED = "approved", "Approved, not sent"
-    WITHDRAWN = "withdrawn"
-    FAILED = "failed", "Not sent: it failed"
-    SENDING = "sending", "May have been sent"
-    SENT = "sent"
-    CONFIRMED = "confirmed"
-    PART_RECEIVED = "part_received", "Part received"
-    CLOSED = "closed"
-    CANCELLED = "cancelled"
+    APPROVED = "approved", gettext_lazy("Approved, not sent")
+    WITHDRAWN = "withdrawn", pgettext_lazy("an order", "Withdrawn")
+    FAILED = "failed", gettext_lazy("Not sent: it failed")
+    SENDING = "sending", gettext_lazy("May have been sent")
+    SENT = "sent", pgettext_lazy("an order", "Sent")
+    CONFIRMED = "confirmed", pgettext_lazy("an order", "Confirmed")
+    PART_RECEIVED = "part_received", gettext_lazy("Part received")
+    CLOSED = "closed", pgettext_lazy("an order", "Closed")
+    CANCELLED = "cancelled", pgettext_lazy("an order", "Cancelled")
 
 
 UNSENT = (Status.APPROVED, Status.FAILED)
@@ -35,10 +39,10 @@ COMMITTED = (Status.SENDING, Status.SENT, Status.CONFIRMED, Status.PART_RECEIVED
 
 
 class Origin(models.TextChoices):
-    PLAN = "plan", "From the plan"
-    PROPOSAL = "proposal", "From a proposal"
-    OUTSIDE = "outside", "Arranged outside the plan"
-    STANDING = "standing", "Standing order"
+    PLAN = "plan", gettext_lazy("From the plan")
+    PROPOSAL = "proposal", gettext_lazy("From a proposal")
+    OUTSIDE = "outside", gettext_lazy("Arranged outside the plan")
+    STANDING = "standing", gettext_lazy("Standing order")
 
 
 # The others were arranged with the supplier before they were recorded.
@@ -51,7 +55,7 @@ class Method(models.TextChoices):
     PHONE = "phone", "Phoned in"
 
 
-class Packs(models.Model):
+class Packs(local.ForTheReader, models.Model):
     """Packs of an ingredient, with the size and price that they had at the time."""
 
     ingredient = models.ForeignKey(Ingredient, models.PROTECT, related_name="%(class)ss")
@@ -69,11 +73,15 @@ class Packs(models.Model):
         ordering = ["id"]
 
     def __str__(self) -> str:
-        return f"{plain(self.packs)} × {self.pack} {self.ingredient}"
+        return f"{local.figure(self.packs)} × {self.shown_pack} {self.ingredient!s}"
 
     @property
     def pack(self) -> str:
         return describe_pack(self.pack_name, self.pack_size, self.ingredient.unit, self.pack_words)
+
+    @property
+    def shown_pack(self) -> str:
+        return local.describe_pack(self.pack_name, self.pack_size, self.ingredient.unit, self.pack_words)
 
     @property
     def quantity(self) -> Decimal:
@@ -84,7 +92,7 @@ class Packs(models.Model):
         return to_money(self.packs * self.pack_price)
 
 
-class StandingOrder(models.Model):
+class StandingOrder(local.ForTheReader, models.Model):
     """An arrangement that the supplier fills without being asked each time."""
 
     branch = models.ForeignKey(Branch, models.PROTECT, related_name="standing_orders")
@@ -101,7 +109,7 @@ class StandingOrder(models.Model):
     lapsed_with = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
 
     def __str__(self) -> str:
-        return f"{self.supplier} every {', '.join(day.capitalize() for day in self.weekdays)}"
+        return _("%(supplier)s every %(days)s") % {"supplier": self.supplier, "days": local.weekdays(self.weekdays)}
 
 
 class HeldPurchase(models.Model):
@@ -254,7 +262,7 @@ class ReceiptQuerySet(models.QuerySet["Receipt"]):
         return self.filter(fact__retraction=None)
 
 
-class Receipt(AppendOnly):
+class Receipt(local.ForTheReader, AppendOnly):
     branch = models.ForeignKey(Branch, models.PROTECT, related_name="receipts")
     supplier = models.ForeignKey(Supplier, models.PROTECT, related_name="receipts")
     order = models.ForeignKey(PurchaseOrder, models.PROTECT, null=True, blank=True, related_name="receipts")
@@ -268,7 +276,8 @@ class Receipt(AppendOnly):
     objects = ReceiptQuerySet.as_manager()
 
     def __str__(self) -> str:
-        return f"Delivery from {self.supplier} on {short_day(self.fact.day)}"
+        terms = {"supplier": self.supplier, "day": local.short_day(self.fact.day)}
+        return _("Delivery from %(supplier)s on %(day)s") % terms
 
     @property
     def payable(self) -> Decimal:
@@ -331,6 +340,17 @@ class Credit(AppendOnly):
 
     def __str__(self) -> str:
         return self.reason
+
+    @property
+    def shown_reason(self) -> str:
+        if local.is_english():
+            return self.reason
+        if self.returned:
+            goods = _("%(goods)s returned") % {"goods": self.returned.stock_lines.earliest("id")}
+            return f"{goods}: {self.returned.note}" if self.returned.note else goods
+        charge, _colon, cause = self.reason.rpartition(": ")
+        subject = charge if self.is_for_a_charge else str(self.line.ingredient)
+        return f"{subject}: {_(cause)}" if cause in CAUSES else self.reason
 
     @property
     def is_in_force(self) -> bool:

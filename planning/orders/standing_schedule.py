@@ -4,9 +4,11 @@ from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 
+from django.utils.translation import gettext as _
+
 from engine.snapshot import WEEKDAYS
+from planning.branches import local
 from planning.branches.models import DAY, Branch
-from planning.branches.wording import money
 from planning.catalogue.models import Closure, Offer
 from planning.house.two_approvers import needs_two
 from planning.ledger.trade import Trade
@@ -41,8 +43,8 @@ def goods_of(standing: StandingOrder) -> list[Goods]:
 
 def why_not_sold(offer: Offer) -> str:
     if not offer.ingredient.active:
-        return f"{offer.ingredient} is no longer in use"
-    return "" if offer.available else f"{offer} is not available"
+        return _("%(item)s is no longer in use") % {"item": offer.ingredient}
+    return "" if offer.available else _("%(offer)s is not available") % {"offer": offer}
 
 
 def schedule_of(branch: Branch, standing: StandingOrder) -> Schedule:
@@ -84,16 +86,16 @@ class _Obstacles:
         """Why it cannot be booked for that day, or "" if it can."""
         assert item.offer
         if not self._supplier.approved:
-            return f"{self._supplier} is not an approved supplier"
+            return _("%(supplier)s is not an approved supplier") % {"supplier": self._supplier}
         if self._trade.on(day).closed:
-            return "You are closed"
+            return _("You are closed")
         shut = {closure.ingredient_id for closure in self._closures if closure.first_day <= day <= closure.last_day}
         if None in shut:
-            return f"{self._supplier} does not deliver"
+            return _("%(supplier)s does not deliver") % {"supplier": self._supplier}
         if item.ingredient.pk in shut:
-            return f"{self._supplier} has no {item.ingredient}"
+            return _("%(supplier)s has no %(item)s") % {"supplier": self._supplier, "item": item.ingredient}
         if any(line.order.arrives == day and _is_the_same(line, item) for line in self._others):
-            return f"{item.ingredient} is booked already, by another standing order"
+            return _("%(item)s is booked already, by another standing order") % {"item": item.ingredient}
         return why_not_sold(item.offer)
 
 
@@ -108,10 +110,14 @@ def _is_the_same(line: OrderLine, item: Goods) -> bool:
 
 def _why_unapproved(branch: Branch, standing: StandingOrder, goods: list[Goods]) -> str:
     if standing.lapsed_with:
-        return f"{standing.lapsed_with}, who approved it, stopped being a manager. Edit and save it to approve it again"
+        return _("%(person)s, who approved it, stopped being a manager. Edit and save it to approve it again") % {
+            "person": standing.lapsed_with
+        }
     a_week = worth_of(goods, standing.delivery_fee, len(standing.weekdays))
     if not standing.seconded_by_id and needs_two(branch, a_week):
-        return f"At {money(a_week, branch.currency)} a week it needs two approvers. Edit and save it to give the first"
+        return _("At %(amount)s a week it needs two approvers. Edit and save it to give the first") % {
+            "amount": local.money(a_week, branch.currency)
+        }
     return ""
 
 

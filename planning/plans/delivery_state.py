@@ -6,6 +6,7 @@ Pages, notices, the API and the tools show a state's `value` or its `label`, and
 from datetime import datetime
 
 from django.db import models
+from django.utils.translation import gettext_lazy
 
 from planning.orders.models import COMMITTED, UNSENT, PurchaseOrder, Status
 from planning.plans.models import PlanDelivery
@@ -19,7 +20,7 @@ class Unordered(models.TextChoices):
     REJECTED = "rejected"
     REPLACED = "replaced"
     OUT_OF_DATE = "out_of_date", "Out of date"
-    CUTOFF_PASSED = "cutoff_passed", "Cut-off passed"
+    CUTOFF_PASSED = "cutoff_passed", gettext_lazy("Cut-off passed")
 
 
 DeliveryState = Unordered | Status

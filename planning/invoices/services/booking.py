@@ -7,6 +7,8 @@ from decimal import Decimal
 from typing import Any
 
 from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from planning.branches.access import Right
 from planning.branches.currency import money_step
@@ -27,27 +29,30 @@ from planning.invoices.rows import Answer, Row
 from planning.invoices.selectors import invoices_for
 from planning.invoices.services.drafts import require_open
 from planning.invoices.services.wordings import remember
+from planning.orders.claim_causes import FEE_TOO_HIGH, NOT_AGREED
 from planning.orders.models import Receipt, ReceiptLine
 from planning.orders.services.credits import claim_charge, settle_credit
 from planning.orders.services.receiving import receive_delivery
 
 ZERO = Decimal(0)
-CHANGED = "Nothing was saved: this invoice or its delivery changed while you had it open. Look at it again."
+CHANGED = gettext_lazy(
+    "Nothing was saved: this invoice or its delivery changed while you had it open. Look at it again."
+)
 
 
 def why_not_bookable(comparison: Comparison) -> str:
     """A sentence, or "" if a manager can book it now."""
     draft = comparison.draft
     if comparison.is_repeat:
-        return f"{draft} is here already."
+        return _("%(draft)s is here already.") % {"draft": draft}
     if not comparison.is_understood:
-        return "Answer the questions about this invoice first."
+        return _("Answer the questions about this invoice first.")
     if not draft.date:
-        return "Give the invoice's date first."
+        return _("Give the invoice's date first.")
     if comparison.waits_for_the_rest:
-        return "It bills goods that are still to come. Book it when they have, or take them off the order."
+        return _("It bills goods that are still to come. Book it when they have, or take them off the order.")
     if unanswered := [each for each in differences_of(comparison) if each.is_open]:
-        return f"Choose what to do about “{unanswered[0].title}”."
+        return _("Choose what to do about “%(title)s”.") % {"title": unanswered[0].title}
     return ""
 
 
@@ -59,7 +64,7 @@ def receive_from_invoice(*, actor: User, draft: Draft, seen: str, at: datetime |
             return repeated
         comparison = _as_seen(draft, seen)
         if not comparison.is_at_the_door or not comparison.is_understood:
-            raise RefusedError("There is nothing to receive from this invoice as it stands.")
+            raise RefusedError(_("There is nothing to receive from this invoice as it stands."))
         # The revision makes it a new request, if the same delivery was received before and taken back.
         receipt = _receive(actor, comparison, f"invoice/{draft.pk}/{branch.revision}/{seen}", at, as_billed=False)
         draft.save()
@@ -88,7 +93,7 @@ def book_invoice(*, actor: User, draft: Draft, seen: str, at: datetime | None = 
 def _as_seen(draft: Draft, seen: str) -> Comparison:
     require_open(draft)
     if (comparison := Comparison(draft)).stamp != seen:
-        raise ConflictError(CHANGED)
+        raise ConflictError(str(CHANGED))
     return comparison
 
 
@@ -139,7 +144,7 @@ class _Booking:
             remember(draft.supplier, comparison.known)
             self._correct_deliveries()
         for charge in claims:
-            reason = f"{charge.name}: {'above the agreed fee' if charge.agreed else 'not agreed'}"
+            reason = f"{charge.name}: {FEE_TOO_HIGH if charge.agreed else NOT_AGREED}"
             claim_charge(self.branch, self.receipts[-1], charge.claimed, reason)
             self.undo["charges"].append({"receipt": self.receipts[-1].pk, "amount": charge.claimed, "reason": reason})
         self.undo["offers"] = [offers.accept(self.branch, self.actor, *edit) for edit in new_terms.items()]

@@ -5,6 +5,9 @@ from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
 from planning.branches.access import Right, require
 from planning.branches.edits import validate
 from planning.branches.errors import ConflictError, RefusedError
@@ -24,12 +27,14 @@ from planning.orders.models import PurchaseOrder, Receipt, number_key
 
 HEADINGS = ("supplier", "is_credit", "number", "date", "due", "currency", "home_total", "lines_include_tax", "total")
 FIGURES = ("description", "code", "quantity", "unit", "pack", "packs", "unit_price", "amount", "tax_rate")
-OVERTAKEN = "That question has changed, so nothing was saved. Look at the invoice again."
+OVERTAKEN = gettext_lazy("That question has changed, so nothing was saved. Look at the invoice again.")
 
 
 def require_open(draft: Draft) -> None:
     if draft.state not in WAITING:
-        raise ConflictError(f"{draft} has been {draft.state}, so nothing was saved.")
+        if draft.state == State.BOOKED:
+            raise ConflictError(_("%(draft)s has been booked, so nothing was saved.") % {"draft": draft})
+        raise ConflictError(_("%(draft)s has been discarded, so nothing was saved.") % {"draft": draft})
 
 
 @contextmanager
@@ -63,9 +68,9 @@ def edit_draft(*, actor: User, draft: Draft, taxes: Sequence[Tax] | None = None,
         if taxes is not None:
             draft.taxes_json = [tax.model_dump(mode="json") for tax in taxes]
         if draft.due and draft.date and draft.due < draft.date:
-            raise RefusedError("It cannot be due before its own date. Check both.")
+            raise RefusedError(_("It cannot be due before its own date. Check both."))
         if draft.home_total == 0 and draft.total:
-            raise RefusedError("It cannot have cost nothing.")
+            raise RefusedError(_("It cannot have cost nothing."))
         draft.invoice_key = number_key(draft.number)
         validate(draft)
         _note_edit(draft, actor, f"corrected its {', '.join(sorted(headings)).replace('_', ' ') or 'tax'}")
@@ -97,7 +102,7 @@ def say_what_it_is(
     with _changing(actor, draft):
         row, offer = _own(draft, line), meaning if isinstance(meaning, Offer) else None
         if offer and offer.supplier_id != draft.supplier_id:
-            raise RefusedError(f"{offer} is from another supplier.")
+            raise RefusedError(_("%(offer)s is from another supplier.") % {"offer": offer})
         item = offer.ingredient if offer else meaning if isinstance(meaning, Ingredient) else None
         if row.is_chosen and item != row.ingredient:
             row.one_is = ""
@@ -115,7 +120,7 @@ def say_what_one_holds(*, actor: User, draft: Draft, line: DraftLine, one_is: st
         row = _own(draft, line)
         item = next((known.item for known in Comparison(draft).known if known.line == row), None)
         if one_is and not item:
-            raise RefusedError(f"Say which item “{row}” is first.")
+            raise RefusedError(_("Say which item “%(line)s” is first.") % {"line": row})
         if one_is and item:
             size_in_words(one_is, item)
             one_is += f" {item.unit}" * (not any(char.isalpha() for char in one_is))
@@ -147,9 +152,11 @@ def place_draft(
     with _changing(actor, draft):
         rows: list[Receipt | PurchaseOrder] = [*receipts, order] if order else [*receipts]
         if any((row.branch_id, row.supplier_id) != (draft.branch_id, draft.supplier_id) for row in rows):
-            raise RefusedError("That belongs to another supplier or branch.")
+            raise RefusedError(_("That belongs to another supplier or branch."))
         if receipts and order:
-            raise RefusedError("Choose deliveries that have come, or one order that has not. Receive that order first.")
+            raise RefusedError(
+                _("Choose deliveries that have come, or one order that has not. Receive that order first.")
+            )
         draft.is_placed, draft.order = True, order
         draft.receipts.set(receipts)
         draft.answers.pop(STOCK, None)
@@ -161,9 +168,9 @@ def count_at_the_door(*, actor: User, draft: Draft, question: str, packs: Decima
     with _changing(actor, draft):
         rows = (row for row in Comparison(draft).rows if row.is_at_the_door and row.came_question == question)
         if not (row := next(rows, None)):
-            raise ConflictError(OVERTAKEN)
+            raise ConflictError(str(OVERTAKEN))
         if not packs.is_finite() or not 0 <= packs * max(row.pack_size, row.pack_price, Decimal(1)) <= LARGEST:
-            raise RefusedError(f"{row.item}: that cannot be the number of packs that came.")
+            raise RefusedError(_("%(item)s: that cannot be the number of packs that came.") % {"item": row.item})
         draft.answers[question] = f"{packs.normalize():f}"
 
 
@@ -172,7 +179,7 @@ def answer_difference(*, actor: User, draft: Draft, question: str, answer: str) 
     with _changing(actor, draft):
         asked = (each for each in differences_of(Comparison(draft)) if each.question == question)
         if not (difference := next(asked, None)) or answer not in difference.choices:
-            raise ConflictError(OVERTAKEN)
+            raise ConflictError(str(OVERTAKEN))
         if difference.is_about_money:
             require(actor, draft.branch, Right.MANAGE)
         draft.answers[question] = Answer(answer)
@@ -219,5 +226,5 @@ def restore_draft(*, actor: User, draft: Draft) -> None:
 
 def _own(draft: Draft, line: DraftLine) -> DraftLine:
     if not (row := draft.lines.filter(pk=line.pk).first()):
-        raise ConflictError("That line has been removed, or the invoice was read again. Look at it again.")
+        raise ConflictError(_("That line has been removed, or the invoice was read again. Look at it again."))
     return row

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
+from planning.branches import local
 from planning.branches.access import Right, require
 from planning.branches.errors import RefusedError
 from planning.branches.idempotency import find_repeat, has_values
@@ -14,6 +16,7 @@ from planning.catalogue.models import Supplier
 from planning.invoices import storage
 from planning.invoices.models import Document, Draft, Origin, State
 from planning.invoices.reading import files as formats
+from planning.invoices.reading.limits import MEGABYTE, MOST_BYTES, MOST_PAGES
 from planning.invoices.reading.result import UnreadableError
 from planning.invoices.services.drafts import require_open
 from planning.orders.models import PurchaseOrder, Receipt
@@ -55,13 +58,13 @@ def add_document(
     elif origin != Origin.MAIL:
         raise RefusedError("Say who adds this document.")
     if any(row and row.branch_id != branch.pk for row in (order, receipt)):
-        raise RefusedError("That delivery belongs to another branch.")
+        raise RefusedError(_("That delivery belongs to another branch."))
     stored = _store(branch, files)
     with locked(branch):
         if actor:
             require(actor, branch, Right.RECORD)
         holders = branch.invoice_drafts.all()
-        for _, document in stored:
+        for _name, document in stored:
             holders = holders.filter(files__document__digest=document.digest)
         if repeated := find_repeat(branch.invoice_drafts.all(), key, lambda draft: draft in holders):
             return Added(repeated, is_new=False)
@@ -95,7 +98,7 @@ def add_pages(*, actor: User, draft: Draft, files: Sequence[File]) -> None:
         if not (stored := [(name, document) for name, document in stored if document.digest not in held]):
             return
         if len(held) + len(stored) > MOST_FILES:
-            raise RefusedError(f"One invoice can have up to {MOST_FILES} files.")
+            raise RefusedError(_("One invoice can have up to %(most)s files.") % {"most": MOST_FILES})
         if not draft.is_edited:
             _queue(draft)
         _attach(draft, stored)
@@ -108,7 +111,7 @@ def read_again(*, actor: User, draft: Draft) -> None:
         draft.refresh_from_db()
         require_open(draft)
         if not draft.files.exists():
-            raise RefusedError("It has no file to read.")
+            raise RefusedError(_("It has no file to read."))
         _queue(draft)
         _attach(draft, [])
 
@@ -135,14 +138,14 @@ def one_line(text: str, longest: int) -> str:
 def _store(branch: Branch, files: Sequence[File]) -> list[tuple[str, Document]]:
     """Before the lock is taken, since checking and writing a file is slow. The rows are not saved."""
     if not 0 < len(files) <= MOST_FILES:
-        raise RefusedError(f"Give from 1 to {MOST_FILES} files for one invoice.")
+        raise RefusedError(_("Give from 1 to %(most)s files for one invoice.") % {"most": MOST_FILES})
     checked = []
     for file in {file.data: file for file in files}.values():
         name = one_line(file.name, LONGEST_NAME) or "The file"
         try:
             checked.append((name, file.data, formats.check(file.data)))
         except UnreadableError as error:
-            raise RefusedError(f"{name}: {error}") from error
+            raise RefusedError(f"{name}: {error if local.is_english() else _what_is_taken()}") from error
     return [
         (
             name,
@@ -156,6 +159,18 @@ def _store(branch: Branch, files: Sequence[File]) -> list[tuple[str, Document]]:
         )
         for name, data, facts in checked
     ]
+
+
+def _what_is_taken() -> str:
+    """In place of the reader's own cause, which is English."""
+    terms = {"megabytes": MOST_BYTES // MEGABYTE, "pages": MOST_PAGES}
+    return (
+        _(
+            "This file cannot be used. Give an undamaged PDF, e-invoice or JPEG, PNG, WebP or TIFF picture, "
+            "of up to %(megabytes)s MB and %(pages)s pages."
+        )
+        % terms
+    )
 
 
 def _place(draft: Draft, order: PurchaseOrder | None, receipt: Receipt | None) -> None:

@@ -6,12 +6,15 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from engine.triggers import Trigger
+from planning.branches import local
 from planning.branches.access import Right
 from planning.branches.errors import ConflictError, RefusedError
 from planning.branches.models import DAY, Branch, User
 from planning.branches.revisions import audit, locked, revise
-from planning.branches.wording import amount, plain, short_day, some_of
+from planning.branches.wording import amount, short_day, some_of
 from planning.orders.arrivals import ToCome
 from planning.orders.models import COMMITTED, OrderLine, PurchaseOrder, Status
 from planning.orders.selectors import orders_due
@@ -64,6 +67,7 @@ def amend_order(
                 "order": order.pk,
                 "lines": {line.pk: [new.packs, new.due] for line, new in moved.items()},
                 "was": was,
+                "reason": reason,
             },
             ingredient_ids=worse,
         )
@@ -83,7 +87,9 @@ def reopen_order(*, actor: User, order: PurchaseOrder) -> None:
         if order.status in COMMITTED:
             return
         if not (was := before_it_was_ended(order)):
-            raise ConflictError(f"Order {order.number} was not cancelled by hand, so there is nothing to undo.")
+            raise ConflictError(
+                _("Order %(number)s was not cancelled by hand, so there is nothing to undo.") % {"number": order.number}
+            )
         lines = [line for line in order.lines.all() if str(line.pk) in was["lines"]]
         for line in lines:
             packs, due = was["lines"][str(line.pk)]
@@ -136,12 +142,17 @@ def flag_overdue_orders(branch: Branch) -> None:
 def expect(branch: Branch, line: OrderLine, new: ToCome, *, may_be_overdue: bool = False) -> None:
     most = math.ceil(line.packs_not_received)
     if not new.packs.is_finite() or not 0 <= new.packs <= most:
+        terms = {"item": line.ingredient, "most": most, "packs": local.figure(line.packs)}
         raise RefusedError(
-            f"{line.ingredient}: from 0 to {most} of the {plain(line.packs)} packs ordered can still come. "
-            "Record any more as a purchase of its own."
+            _(
+                "%(item)s: from 0 to %(most)s of the %(packs)s packs ordered can still come. "
+                "Record any more as a purchase of its own."
+            )
+            % terms
         )
     if new.packs and new.due < branch.today() and not may_be_overdue:
-        raise RefusedError(f"{line.ingredient}: {short_day(new.due)} has passed. When is it coming?")
+        terms = {"item": line.ingredient, "day": local.short_day(new.due)}
+        raise RefusedError(_("%(item)s: %(day)s has passed. When is it coming?") % terms)
     line.packs_to_come, line.due = new.packs, new.due
     line.save(update_fields=["packs_to_come", "due"])
 

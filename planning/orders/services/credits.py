@@ -5,8 +5,11 @@ from datetime import datetime
 from decimal import Decimal
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from engine.triggers import Trigger
+from planning.branches import local
 from planning.branches.access import Right
 from planning.branches.edits import validate
 from planning.branches.errors import ConflictError, RefusedError
@@ -14,15 +17,16 @@ from planning.branches.fields import LARGEST, to_money, to_quantity
 from planning.branches.idempotency import find_repeat, has_values
 from planning.branches.models import Branch, User
 from planning.branches.revisions import acting, audit
-from planning.branches.wording import amount, money
+from planning.branches.wording import money
 from planning.catalogue.units import after_merges
 from planning.ledger.corrections import in_place_of, require_in_force
 from planning.ledger.journal import Draft, Item, append
 from planning.ledger.models import Fact, FactKind
+from planning.orders import claim_causes
 from planning.orders.models import ClaimCancellation, Credit, OrderLine, Receipt, ReceiptLine, Settlement
 from planning.orders.selectors import quantity_returned, returnable
 
-CLAIM_IS_GONE = "This claim has been corrected or taken back since. What is still owed is under Credits."
+CLAIM_IS_GONE = gettext_lazy("This claim has been corrected or taken back since. What is still owed is under Credits.")
 
 
 def billed_ahead(deliveries: Sequence[ReceiptLine]) -> Decimal:
@@ -42,8 +46,10 @@ def claim_overbilling(branch: Branch, line: OrderLine | ReceiptLine) -> None:
     overcharged = sum(came.overcharged for came in deliveries)
     overcharged = overcharged and max(0, overcharged - _claimed(deliveries))
     if (due := max(billed_ahead(deliveries) - promised, overcharged)) > 0:
-        causes = {"billed, but refused or not delivered": due > overcharged, "above the agreed price": overcharged}
-        reason = f"{line.ingredient}: {', and '.join(cause for cause, holds in causes.items() if holds)}"
+        cause = claim_causes.NOT_DELIVERED
+        if overcharged:
+            cause = claim_causes.NOT_DELIVERED_AND_OVERPRICED if due > overcharged else claim_causes.OVERPRICED
+        reason = f"{line.ingredient}: {cause}"
         Credit.objects.create(line=deliveries[-1], amount=due, reason=reason, at=branch.now())
 
 
@@ -81,9 +87,17 @@ def carry_settlements(branch: Branch, settlements: Sequence[Settlement], credit:
     """To the claim that takes the place of theirs. A credit note is money, and must fit. A write-off shrinks to fit."""
     left = credit.amount if credit else Decimal(0)
     if (credited := sum((part.amount for part in settlements if not part.written_off), Decimal(0))) > left:
+        terms = {
+            "amount": local.money(credited, branch.currency),
+            "credit": settlements[0].credit,
+            "left": local.money(left, branch.currency),
+        }
         raise RefusedError(
-            f"The supplier has credited {money(credited, branch.currency)} for “{settlements[0].credit}”, and "
-            f"{money(left, branch.currency)} would be claimed. Correct that credit note, or take it back, first."
+            _(
+                "The supplier has credited %(amount)s for “%(credit)s”, and %(left)s would be claimed. "
+                "Correct that credit note, or take it back, first."
+            )
+            % terms
         )
     for part in sorted(settlements, key=lambda part: part.written_off):
         if credit and (value := min(part.amount, left)):
@@ -124,7 +138,7 @@ def return_goods(
         returns = Credit.objects.filter(returned__branch=branch)
         if repeated := find_repeat(returns, key, is_return_of(line, quantity, reason), column="returned__key"):
             if not repeated.is_in_force:
-                raise ConflictError(CLAIM_IS_GONE)
+                raise ConflictError(str(CLAIM_IS_GONE))
             return repeated
         return save_return(branch, line, quantity, actor=actor, reason=reason, key=key, at=at)
 
@@ -144,7 +158,8 @@ def save_return(
     require_in_force(line.receipt.fact)
     left, unit = returnable(line), line.ingredient.unit
     if not quantity.is_finite() or not 0 < quantity <= left:
-        raise RefusedError(f"{amount(left, unit)} of this delivery of {line.ingredient} can still go back.")
+        terms = {"quantity": local.amount(left, unit), "item": line.ingredient}
+        raise RefusedError(_("%(quantity)s of this delivery of %(item)s can still go back.") % terms)
     # The difference of two rounded values, so that returns in parts add up to what was paid.
     before, after = (to_money(line.payable * kept / line.accepted) for kept in (left, left - quantity))
     value = before - after
@@ -179,9 +194,12 @@ def settle_credit(
         if repeated := find_repeat(credit.settlements.all(), key, same):
             return repeated
         if not Credit.objects.in_force().filter(pk=credit.pk).exists():
-            raise ConflictError(CLAIM_IS_GONE)
+            raise ConflictError(str(CLAIM_IS_GONE))
         if not value.is_finite() or not 0 < value <= credit.owed:
-            raise RefusedError(f"{money(credit.owed, branch.currency)} is still owed on this claim. Enter up to that.")
+            raise RefusedError(
+                _("%(amount)s is still owed on this claim. Enter up to that.")
+                % {"amount": local.money(credit.owed, branch.currency)}
+            )
         settlement = Settlement(
             credit=credit, key=key, amount=value, written_off=written_off, reference=reference, at=branch.now()
         )

@@ -5,8 +5,10 @@ from datetime import date
 from decimal import Decimal
 
 from django.db.models import Max
+from django.utils.translation import gettext as _
 
 from engine.triggers import Trigger
+from planning.branches import local
 from planning.branches.access import Right
 from planning.branches.edits import validate
 from planning.branches.errors import RefusedError
@@ -56,7 +58,10 @@ def record_outside_purchase(
         if repeated := find_repeat(branch.orders.all(), key, lambda order: same_terms(order) and _buys(order, goods)):
             return repeated
         if arrives < branch.today():
-            raise RefusedError(f"{short_day(arrives)} has passed. If the goods are here, receive them instead.")
+            raise RefusedError(
+                _("%(day)s has passed. If the goods are here, receive them instead.")
+                % {"day": local.short_day(arrives)}
+            )
         if not approved:
             require_one_is_enough(branch, worth_of(goods, delivery_fee), "This purchase", RECORD_IT)
         order = PurchaseOrder(
@@ -87,7 +92,9 @@ def worth_of(goods: Iterable[Goods], delivery_fee: Decimal, deliveries: int = 1)
 
 def require_sold_by(supplier: Supplier, goods: Sequence[Goods]) -> None:
     if foreign := [item.offer for item in goods if item.offer and item.offer.supplier_id != supplier.pk]:
-        raise RefusedError(f"{supplier} does not sell {some_of(foreign)}.")
+        raise RefusedError(
+            _("%(supplier)s does not sell %(names)s.") % {"supplier": supplier, "names": local.some_of(foreign)}
+        )
 
 
 def checked_goods(supplier: Supplier, goods: Sequence[Goods]) -> list[Goods]:

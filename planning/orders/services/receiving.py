@@ -6,7 +6,10 @@ from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
 
+from django.utils.translation import gettext as _
+
 from engine.triggers import Trigger
+from planning.branches import local
 from planning.branches.access import Right
 from planning.branches.edits import validate
 from planning.branches.errors import ConflictError, RefusedError
@@ -14,7 +17,7 @@ from planning.branches.fields import to_quantity
 from planning.branches.idempotency import find_repeat
 from planning.branches.models import Branch, User
 from planning.branches.revisions import acting
-from planning.branches.wording import short_day, some_of
+from planning.branches.wording import some_of
 from planning.catalogue.models import Supplier
 from planning.ledger.corrections import require_in_force
 from planning.ledger.journal import Draft, Item, append
@@ -97,26 +100,32 @@ def save_receipt(branch: Branch, receipt: Receipt, arrivals: Sequence[Arrival], 
 def _check(receipt: Receipt, arrivals: Sequence[Arrival], day: date) -> None:
     earlier = receipt.branch.receipts.in_force().filter(supplier=receipt.supplier).exclude(invoice_key="")
     if twin := earlier.filter(invoice_key=receipt.invoice_key).first():
-        raise RefusedError(f"Invoice {twin.invoice} from {twin.supplier} was received on {short_day(twin.fact.day)}.")
+        terms = {"invoice": twin.invoice, "supplier": twin.supplier, "day": local.short_day(twin.fact.day)}
+        raise RefusedError(_("Invoice %(invoice)s from %(supplier)s was received on %(day)s.") % terms)
     if not any(arrival.line or arrival.goods.packs for arrival in arrivals):
-        raise RefusedError("Enter what arrived.")
+        raise RefusedError(_("Enter what arrived."))
     named = [arrival.line for arrival in arrivals if arrival.line]
     if any(line.order_id != receipt.order_id for line in named) or len(set(named)) < len(named):
-        raise RefusedError("Each line must belong to this order, and be received once.")
+        raise RefusedError(_("Each line must belong to this order, and be received once."))
     require_sold_by(receipt.supplier, [arrival.goods for arrival in arrivals])
     if spoiled := [a.goods.ingredient for a in arrivals if a.accepted and a.use_by and a.use_by < day]:
-        raise RefusedError(f"{some_of(spoiled)}: the use-by date has passed. Check it, or refuse the packs.")
+        raise RefusedError(
+            _("%(names)s: the use-by date has passed. Check it, or refuse the packs.")
+            % {"names": local.some_of(spoiled)}
+        )
 
 
 def _check_order(receipt: Receipt, order: PurchaseOrder, arrivals: Sequence[Arrival], seen: str | None) -> None:
     order.refresh_from_db()
     if (order.branch_id, order.supplier_id) != (receipt.branch_id, receipt.supplier_id):
-        raise RefusedError(f"Order {order.number} belongs to another supplier or branch.")
+        raise RefusedError(_("Order %(number)s belongs to another supplier or branch.") % {"number": order.number})
     require_unchanged(order, seen)
     require_status(order, *COMMITTED)
     to_come = dict(order.lines.values_list("pk", "packs_to_come"))
     if any(a.line and a.line.pk in to_come and a.line.packs_to_come != to_come[a.line.pk] for a in arrivals):
-        raise ConflictError(f"Someone has just received or changed order {order.number}. Look at it again.")
+        raise ConflictError(
+            _("Someone has just received or changed order %(number)s. Look at it again.") % {"number": order.number}
+        )
 
 
 def _receive_line(receipt: Receipt, arrival: Arrival) -> None:

@@ -5,13 +5,15 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from django.utils.translation import gettext as _
+
+from planning.branches import local
 from planning.branches.access import Right
 from planning.branches.edits import validate
 from planning.branches.errors import ConflictError, RefusedError
 from planning.branches.idempotency import find_repeat, has_values
 from planning.branches.models import Branch, User
 from planning.branches.revisions import acting, audit
-from planning.branches.wording import amount, money, short_day, some_of
 from planning.catalogue.models import Supplier
 from planning.house.two_approvers import SOMEONE_ELSE
 from planning.orders.goods import Goods, same_goods
@@ -39,7 +41,8 @@ def hold_purchase(
         terms = {"supplier": supplier, "day": day, "weekdays": list(weekdays), "delivery_fee": delivery_fee}
         held = HeldPurchase(branch=branch, key=key, note=note, actor=actor, at=branch.now(), **terms)
         held.changes = changes
-        held.goods, held.summary = [item.as_json() for item in goods], _described(held, goods)
+        with local.in_english():
+            held.goods, held.summary = [item.as_json() for item in goods], describe_held(held, goods)
         same_terms = has_values(**terms, note=note, changes=changes)
         if repeated := find_repeat(
             branch.held_purchases.all(), key, lambda row: same_terms(row) and same_goods(_goods_of(row), goods)
@@ -58,7 +61,7 @@ def approve_held_purchase(*, actor: User, held: HeldPurchase) -> None:
         if held.approved_by:
             return
         if held.closed_at:
-            raise ConflictError("That purchase was dropped, so there is nothing to approve.")
+            raise ConflictError(_("That purchase was dropped, so there is nothing to approve."))
         if actor == held.actor:
             raise RefusedError(SOMEONE_ELSE)
         _place(branch, held, actor)
@@ -71,7 +74,9 @@ def drop_held_purchase(*, actor: User, held: HeldPurchase) -> None:
     with acting(actor, branch, Right.MANAGE):
         held.refresh_from_db()
         if held.approved_by:
-            raise ConflictError(f"{held.approved_by} has approved it already. Cancel it under Orders instead.")
+            raise ConflictError(
+                _("%(person)s has approved it already. Cancel it under Orders instead.") % {"person": held.approved_by}
+            )
         if not held.closed_at:
             _close(branch, held, actor, "purchase.drop", "Dropped")
 
@@ -88,7 +93,9 @@ def _goods_of(held: HeldPurchase) -> list[Goods]:
 def _place(branch: Branch, held: HeldPurchase, second: User) -> None:
     goods = _goods_of(held)
     if retired := [item.ingredient for item in goods if not item.ingredient.active]:
-        raise ConflictError(f"No longer in use: {some_of(retired)}. Drop the purchase, and enter it again.")
+        raise ConflictError(
+            _("No longer in use: %(names)s. Drop the purchase, and enter it again.") % {"names": local.some_of(retired)}
+        )
     terms: dict[str, Any] = {"actor": held.actor, "delivery_fee": held.delivery_fee}
     if not held.weekdays:
         terms |= {"branch": branch, "supplier": held.supplier, "approved": True}
@@ -96,7 +103,7 @@ def _place(branch: Branch, held: HeldPurchase, second: User) -> None:
         return
     packs = {item.offer: item.packs for item in goods if item.offer}
     if [Goods.of_offer(offer, count) for offer, count in packs.items()] != goods:
-        raise ConflictError("The supplier's packs or prices have changed since. Drop it, and enter it again.")
+        raise ConflictError(_("The supplier's packs or prices have changed since. Drop it, and enter it again."))
     terms |= {"weekdays": held.weekdays, "packs": packs, "first_day": held.day, "seconded_by": second}
     if held.changes:
         edit_standing_order(**terms, standing=held.changes)
@@ -111,14 +118,24 @@ def _close(branch: Branch, held: HeldPurchase, actor: User, action: str, news: s
     audit(branch, actor=actor, action=action, summary=f"{news}: {held}")
 
 
-def _described(held: HeldPurchase, goods: Sequence[Goods]) -> str:
+def describe_held(held: HeldPurchase, goods: Sequence[Goods]) -> str:
     """Every line, since it is all that the second approver sees."""
-    worth = money(worth_of(goods, held.delivery_fee, len(held.weekdays) or 1), held.branch.currency)
-    lines = ", ".join(
-        f"{amount(item.packs * item.pack_size, item.ingredient.unit)} {item.ingredient}" for item in goods
-    )
+    lines = (f"{local.amount(item.packs * item.pack_size, item.ingredient.unit)} {item.ingredient!s}" for item in goods)
+    terms = {
+        "worth": local.money(worth_of(goods, held.delivery_fee, len(held.weekdays) or 1), held.branch.currency),
+        "supplier": held.supplier,
+        "day": local.short_day(held.day),
+        "days": local.weekdays(held.weekdays),
+        "lines": ", ".join(lines),
+    }
     if not held.weekdays:
-        return f"{worth} to {held.supplier} for {short_day(held.day)}: {lines}"
-    days = ", ".join(day.capitalize() for day in held.weekdays)
-    instead = ", in place of the present standing order" if held.changes else ""
-    return f"{worth} a week to {held.supplier}, every {days} from {short_day(held.day)}{instead}: {lines}"
+        return _("%(worth)s to %(supplier)s for %(day)s: %(lines)s") % terms
+    if not held.changes:
+        return _("%(worth)s a week to %(supplier)s, every %(days)s from %(day)s: %(lines)s") % terms
+    return (
+        _(
+            "%(worth)s a week to %(supplier)s, every %(days)s from %(day)s, "
+            "in place of the present standing order: %(lines)s"
+        )
+        % terms
+    )

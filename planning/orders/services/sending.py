@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from django.conf import settings
 from django.core.mail import get_connection
+from django.utils.translation import gettext as _
 
 from engine.triggers import Trigger
 from planning.branches.access import Right
@@ -23,9 +24,12 @@ def begin_attempt(branch: Branch, order: PurchaseOrder, *, actor: User, method: 
     """Under the lock, for an order that may be sent. From here on it is a commitment."""
     by_mail = method is Method.EMAIL
     if by_mail and not settings.MAIL_CONFIGURED:
-        raise RefusedError("No mail server is set up. Paste the order into a message, or phone it in.")
+        raise RefusedError(_("No mail server is set up. Paste the order into a message, or phone it in."))
     if by_mail and not order.supplier.email:
-        raise RefusedError(f"{order.supplier} has no e-mail address. Add one, or send the order another way.")
+        raise RefusedError(
+            _("%(supplier)s has no e-mail address. Add one, or send the order another way.")
+            % {"supplier": order.supplier}
+        )
     recipient = order.supplier.email if by_mail else order.supplier.phone
     attempt = Attempt.objects.create(order=order, method=method, recipient=recipient, actor=actor, at=branch.now())
     if not by_mail:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from django.db.models import Q
 
 from engine.triggers import Trigger
+from planning.branches import local
 from planning.branches.access import Right
 from planning.branches.edits import validate
 from planning.branches.errors import ConflictError, RefusedError
@@ -147,6 +148,7 @@ def _store(branch: Branch, standing: StandingOrder, packs: Mapping[Offer, Decima
     _book(branch, standing)
 
 
+@local.in_english()
 def _book(branch: Branch, standing: StandingOrder) -> Schedule:
     schedule = schedule_of(branch, standing)
     for order, reason in schedule.to_cancel.items():

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.utils.translation import gettext as _
+
 from planning.branches.access import Right
 from planning.branches.errors import ConflictError
 from planning.branches.models import Branch, User
@@ -38,13 +40,17 @@ def settle_status(order: PurchaseOrder) -> None:
 
 def require_status(order: PurchaseOrder, *allowed: Status) -> None:
     if order.status not in allowed:
-        raise ConflictError(f"Order {order.number} is now “{order.get_status_display()}”, so that cannot be done.")
+        terms = {"number": order.number, "status": order.get_status_display()}
+        raise ConflictError(_("Order %(number)s is now “%(status)s”, so that cannot be done.") % terms)
 
 
 def require_unchanged(order: PurchaseOrder, seen: str | None) -> None:
     """`seen` is the order's stamp when the form was opened."""
     if seen not in (None, order.stamp):
-        raise ConflictError(f"Nothing was saved: someone has received or changed order {order.number} in the meantime.")
+        raise ConflictError(
+            _("Nothing was saved: someone has received or changed order %(number)s in the meantime.")
+            % {"number": order.number}
+        )
 
 
 def set_status(order: PurchaseOrder, status: Status) -> None:

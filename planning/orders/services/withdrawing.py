@@ -1,5 +1,7 @@
 """Withdrawing an approved order that has not been sent."""
 
+from django.utils.translation import gettext as _
+
 from engine.triggers import Trigger
 from planning.branches.access import Right
 from planning.branches.errors import ConflictError
@@ -15,9 +17,13 @@ def take_back_order(*, actor: User, order: PurchaseOrder) -> None:
     """It can never be sent. A plan's order comes back in a new version, where it needs approving afresh."""
     with locked_order(actor, order, Right.MANAGE) as branch:
         if order.status in COMMITTED:
+            terms = {"number": order.number, "status": order.get_status_display(), "supplier": order.supplier}
             raise ConflictError(
-                f"Order {order.number} is now “{order.get_status_display()}”, so it cannot be taken back. "
-                f"Ask {order.supplier} to cancel it, and record that on the order's page."
+                _(
+                    "Order %(number)s is now “%(status)s”, so it cannot be taken back. "
+                    "Ask %(supplier)s to cancel it, and record that on the order's page."
+                )
+                % terms
             )
         if order.status != Status.WITHDRAWN:
             require_status(order, *UNSENT)

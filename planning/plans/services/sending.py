@@ -3,11 +3,13 @@
 from collections import defaultdict
 from datetime import date
 
+from django.utils.translation import gettext as _
+
 from engine.explanation import explain
+from planning.branches import local
 from planning.branches.access import Right
 from planning.branches.errors import ConflictError
 from planning.branches.models import Branch, User
-from planning.branches.wording import short_day, some_of
 from planning.catalogue.models import Ingredient
 from planning.orders.models import UNSENT, Method, Origin, PurchaseOrder, Status
 from planning.orders.selectors import commitments
@@ -28,10 +30,7 @@ def send_order(*, actor: User, order: PurchaseOrder, method: Method) -> Purchase
     attempt = None
     with locked_order(actor, order, Right.MANAGE) as branch:
         if order.status == Status.WITHDRAWN:
-            why = ", because a newer plan changes it" if order.origin == Origin.PLAN else ""
-            if person := taken_back_by(order):
-                why = f", because {person} took it back"
-            raise ConflictError(f"Order {order.number} was withdrawn{why}. Nothing was sent.")
+            raise ConflictError(_why_withdrawn(order))
         if order.status not in UNSENT:
             return order
         moved = _newer_facts if order.origin == Origin.PLAN else _newer_terms
@@ -48,6 +47,17 @@ def send_order(*, actor: User, order: PurchaseOrder, method: Method) -> Purchase
     return order
 
 
+def _why_withdrawn(order: PurchaseOrder) -> str:
+    if person := taken_back_by(order):
+        terms = {"number": order.number, "person": person}
+        return _("Order %(number)s was withdrawn, because %(person)s took it back. Nothing was sent.") % terms
+    if order.origin == Origin.PLAN:
+        return _("Order %(number)s was withdrawn, because a newer plan changes it. Nothing was sent.") % {
+            "number": order.number
+        }
+    return _("Order %(number)s was withdrawn. Nothing was sent.") % {"number": order.number}
+
+
 def _passed_cutoff(branch: Branch, order: PurchaseOrder) -> str | None:
     if not order.order_by or order.order_by >= branch.now():
         return None
@@ -56,12 +66,26 @@ def _passed_cutoff(branch: Branch, order: PurchaseOrder) -> str | None:
     for ingredient in dict.fromkeys(line.ingredient for line in order.lines.all()):
         if first := next((day.day for day in stock.get(str(ingredient.pk), ()) if day.short), None):
             short[first].append(ingredient)
-    gaps = "; ".join(f"{some_of(short[day])} on {short_day(day)}" for day in sorted(short))
+    gaps = "; ".join(
+        _("%(names)s on %(day)s") % {"names": local.some_of(short[day]), "day": local.short_day(day)}
+        for day in sorted(short)
+    )
     cutoff = branch.local(order.order_by)
-    consequence = f"Without it you run short of {gaps}." if gaps else "Nothing runs short without it."
+    consequence = (
+        _("Without it you run short of %(gaps)s.") % {"gaps": gaps} if gaps else _("Nothing runs short without it.")
+    )
+    terms = {
+        "supplier": order.supplier,
+        "time": f"{cutoff:%H:%M}",
+        "day": local.short_day(cutoff),
+        "consequence": consequence,
+    }
     return (
-        f"Nothing was sent: {order.supplier}'s cut-off passed at {cutoff:%H:%M} on {short_day(cutoff)}. "
-        f"{consequence} A new plan is on its way."
+        _(
+            "Nothing was sent: %(supplier)s's cut-off passed at %(time)s on %(day)s. "
+            "%(consequence)s A new plan is on its way."
+        )
+        % terms
     )
 
 
@@ -77,7 +101,9 @@ def _newer_facts(branch: Branch, order: PurchaseOrder) -> str | None:
     ]
     if not concerns:
         return None
-    return f"Nothing was sent, because things have changed since the approval. {' '.join(concerns[:3])}"
+    return _("Nothing was sent, because things have changed since the approval. %(concerns)s") % {
+        "concerns": " ".join(concerns[:3])
+    }
 
 
 def _newer_terms(branch: Branch, order: PurchaseOrder) -> str | None:
@@ -96,9 +122,13 @@ def _newer_terms(branch: Branch, order: PurchaseOrder) -> str | None:
     ]
     if not changed:
         return None
+    terms = {"supplier": supplier, "names": local.some_of(changed)}
     return (
-        f"Nothing was sent: {supplier} no longer supplies {some_of(changed)} as it was approved. "
-        "Take the order back, and propose it afresh."
+        _(
+            "Nothing was sent: %(supplier)s no longer supplies %(names)s as it was approved. "
+            "Take the order back, and propose it afresh."
+        )
+        % terms
     )
 
 

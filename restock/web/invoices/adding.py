@@ -9,6 +9,8 @@ from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from planning.branches.access import Right, require
@@ -42,9 +44,9 @@ def add(request: BranchRequest) -> HttpResponse:
     require(request.user, request.branch, Right.RECORD)
     form, uploads = AddingForm(request), request.FILES.getlist("files")
     if not form.is_valid():
-        raise RefusedError("That order or invoice is not at this branch. Go back, and reload the page.")
+        raise RefusedError(_("That order or invoice is not at this branch. Go back, and reload the page."))
     if not 0 < len(uploads) <= MOST_AT_ONCE:
-        raise RefusedError(f"Choose from 1 to {MOST_AT_ONCE} files.")
+        raise RefusedError(_("Choose from 1 to %(most)s files.") % {"most": MOST_AT_ONCE})
     said = form.cleaned_data
     if draft := said["draft"]:
         add_pages(actor=request.user, draft=draft, files=_read(uploads))
@@ -60,14 +62,18 @@ def add(request: BranchRequest) -> HttpResponse:
     if refused and not added:
         raise RefusedError(" ".join(refused[:MOST_REFUSALS_SHOWN]))
     for cause in refused[:MOST_REFUSALS_SHOWN]:
-        messages.error(request, f"Not added. {cause}")
+        messages.error(request, _("Not added. %(cause)s") % {"cause": cause})
     if len(added) == 1 and not refused:
         if not added[0].is_new:
-            messages.info(request, "That file was here already. This is it.")
+            messages.info(request, _("That file was here already. This is it."))
         return redirect("invoice", added[0].draft.pk)
     fresh = sum(each.is_new for each in added)
-    counts = {"added": fresh, "here already": len(added) - fresh, "refused": len(refused)}
-    messages.success(request, f"{', '.join(f'{n} {what}' for what, n in counts.items() if n)}.")
+    counts = [
+        (fresh, ngettext("%(count)s added", "%(count)s added", fresh)),
+        (old := len(added) - fresh, ngettext("%(count)s here already", "%(count)s here already", old)),
+        (len(refused), ngettext("%(count)s refused", "%(count)s refused", len(refused))),
+    ]
+    messages.success(request, ", ".join(words % {"count": count} for count, words in counts if count) + ".")
     return redirect("invoices")
 
 

@@ -9,6 +9,7 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from planning.branches.access import Right, require
@@ -40,11 +41,11 @@ class Tap:
             raise RefusedError(f"{field.label}: {' '.join(error.messages)}") from error
 
     def text(self, name: str) -> str:
-        return str(self.read(name, forms.CharField(label="Your answer", max_length=200)))
+        return str(self.read(name, forms.CharField(label=_("Your answer"), max_length=200)))
 
     @property
     def line(self) -> DraftLine:
-        line: DraftLine = self.read("line", forms.ModelChoiceField(self.draft.lines.all(), label="That line"))
+        line: DraftLine = self.read("line", forms.ModelChoiceField(self.draft.lines.all(), label=_("That line")))
         return line
 
 
@@ -65,7 +66,7 @@ def act(function: SomeAct) -> SomeAct:
 
 
 def _unknown(tap: Tap) -> None:
-    raise RefusedError("Nothing was done. Reload the page, and try again.")
+    raise RefusedError(_("Nothing was done. Reload the page, and try again."))
 
 
 @act
@@ -75,7 +76,7 @@ def decide(tap: Tap) -> None:
 
 @act
 def count(tap: Tap) -> None:
-    packs = tap.read("step" if "step" in tap.data else "packs", FigureField("Packs that came"))
+    packs = tap.read("step" if "step" in tap.data else "packs", FigureField(_("Packs that came")))
     drafts.count_at_the_door(**tap.on, question=tap.text("question"), packs=packs)
 
 
@@ -83,7 +84,7 @@ def count(tap: Tap) -> None:
 def identify(tap: Tap) -> None:
     key = tap.text("guess" if "guess" in tap.data else "meaning")
     if not (meaning := Meanings(tap.draft.supplier).named(key)):
-        raise RefusedError("That item is no longer there. Choose again.")
+        raise RefusedError(_("That item is no longer there. Choose again."))
     drafts.say_what_it_is(**tap.on, line=tap.line, meaning=meaning, on_the_whole=key == WHOLE)
 
 
@@ -94,31 +95,31 @@ def measure(tap: Tap) -> None:
 
 @act
 def supplier(tap: Tap) -> None:
-    chosen = tap.read("supplier", forms.ModelChoiceField(Supplier.objects.all(), label="Supplier"))
+    chosen = tap.read("supplier", forms.ModelChoiceField(Supplier.objects.all(), label=_("Supplier")))
     drafts.edit_draft(**tap.on, supplier=chosen)
 
 
 @act
 def date(tap: Tap) -> None:
-    drafts.edit_draft(**tap.on, date=tap.read("date", DayField(label="Date")))
+    drafts.edit_draft(**tap.on, date=tap.read("date", DayField(label=_("Date"))))
 
 
 @act
 def exchange(tap: Tap) -> None:
-    drafts.edit_draft(**tap.on, home_total=tap.read("home_total", MoneyFigure("What it cost")))
+    drafts.edit_draft(**tap.on, home_total=tap.read("home_total", MoneyFigure(_("What it cost"))))
 
 
 @act
 def tax(tap: Tap) -> None:
     """The lines that are not ticked keep no rate, if another tax is still to be placed."""
     rate, unrated = (
-        tap.read("rate", FigureField("Rate of tax", places=3, most=100)),
+        tap.read("rate", FigureField(_("Rate of tax"), places=3, most=100)),
         tap.draft.lines.filter(tax_rate=None),
     )
     ticked = (
         unrated
         if "all" in tap.data
-        else tap.read("lines", forms.ModelMultipleChoiceField(unrated, label="Lines", required=False))
+        else tap.read("lines", forms.ModelMultipleChoiceField(unrated, label=_("Lines"), required=False))
     )
     rates: dict[int, Decimal | None] = {}
     if sum(bool(Decimal(tax["amount"])) for tax in tap.draft.taxes_json) == 1:

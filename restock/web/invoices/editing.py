@@ -8,12 +8,14 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
+from planning.branches import local
 from planning.branches.access import Right, require
 from planning.branches.currency import USUAL_PLACES, places_of
 from planning.branches.fields import LARGEST, LARGEST_MONEY
 from planning.branches.models import validate_currency
-from planning.branches.wording import money, plain
 from planning.catalogue.models import Supplier
 from planning.invoices.comparison import Comparison
 from planning.invoices.models import Draft, DraftLine, Kind
@@ -43,24 +45,33 @@ def _rate(label: str) -> FigureField:
 
 class HeadingsForm(forms.Form):
     edition = forms.IntegerField(widget=forms.HiddenInput)
-    supplier = forms.ModelChoiceField(Supplier.objects.all(), required=False, empty_label="Not known yet")
-    is_credit = forms.BooleanField(label="It is a credit note", required=False)
-    number = forms.CharField(required=False, max_length=60)
-    date = DayField(required=False)
-    due = DayField(label="To be paid by", required=False)
-    lines_include_tax = forms.BooleanField(label="The lines' prices include tax", required=False)
-    currency = forms.CharField(required=False, max_length=3, help_text="Its code, such as EUR.")
+    supplier = forms.ModelChoiceField(
+        Supplier.objects.all(),
+        label=gettext_lazy("Supplier"),
+        required=False,
+        empty_label=gettext_lazy("Not known yet"),
+    )
+    is_credit = forms.BooleanField(label=gettext_lazy("It is a credit note"), required=False)
+    number = forms.CharField(label=gettext_lazy("Number"), required=False, max_length=60)
+    date = DayField(label=gettext_lazy("Date"), required=False)
+    due = DayField(label=gettext_lazy("To be paid by"), required=False)
+    lines_include_tax = forms.BooleanField(label=gettext_lazy("The lines' prices include tax"), required=False)
+    currency = forms.CharField(
+        label=gettext_lazy("Currency"), required=False, max_length=3, help_text=gettext_lazy("Its code, such as EUR.")
+    )
 
     def __init__(self, data: QueryDict | None, draft: Draft) -> None:
         initial = {name: getattr(draft, name) for name in (*drafts.HEADINGS, "edition")}
         super().__init__(data, initial=initial)
-        self.fields["total"] = _amount("Total, with tax", draft)
-        self.fields["home_total"] = MoneyFigure(f"What it cost in {draft.branch.currency}", required=False)
+        self.fields["total"] = _amount(_("Total, with tax"), draft)
+        self.fields["home_total"] = MoneyFigure(
+            _("What it cost in %(currency)s") % {"currency": draft.branch.currency}, required=False
+        )
         self.tax_rows = range(len(draft.taxes_json) + 1)
         for n in self.tax_rows:
             self.fields[f"rate{n}"], self.fields[f"tax{n}"] = (
-                _rate("Rate of tax, %"),
-                _amount("Tax", draft, may_be_negative=True),
+                _rate(_("Rate of tax, %")),
+                _amount(_("Tax"), draft, may_be_negative=True),
             )
         for n, tax in enumerate(map(Tax.model_validate, draft.taxes_json)):
             self.initial = {**self.initial, f"rate{n}": tax.rate, f"tax{n}": tax.amount}
@@ -78,7 +89,7 @@ class HeadingsForm(forms.Form):
         typed = self.cleaned_data
         for n in self.tax_rows:
             if typed.get(f"rate{n}") and typed.get(f"tax{n}", 0) is None:
-                self.add_error(f"tax{n}", "Give the tax at this rate, as it is printed.")
+                self.add_error(f"tax{n}", _("Give the tax at this rate, as it is printed."))
 
     @property
     def taxes(self) -> list[Tax]:
@@ -87,15 +98,22 @@ class HeadingsForm(forms.Form):
 
 
 class LineForm(forms.Form):
-    description = forms.CharField(label="As it is worded", max_length=300)
-    meaning = forms.ChoiceField(label="What it is", required=False)
-    quantity = FigureField("Quantity", least=-LARGEST, required=False)
-    unit = forms.CharField(required=False, max_length=30, widget=forms.TextInput({"placeholder": "case, kg"}))
-    unit_price = FigureField("Price of one", required=False)
-    code = forms.CharField(required=False, max_length=60)
-    pack = forms.CharField(required=False, max_length=60, widget=forms.TextInput({"placeholder": "6 x 2.5 kg"}))
-    packs = FigureField("Cases, beside a weight", least=-LARGEST, required=False)
-    one_is = forms.CharField(label="A quantity of 1 holds", required=False, max_length=50)
+    description = forms.CharField(label=gettext_lazy("As it is worded"), max_length=300)
+    meaning = forms.ChoiceField(label=gettext_lazy("What it is"), required=False)
+    quantity = FigureField(gettext_lazy("Quantity"), least=-LARGEST, required=False)
+    unit = forms.CharField(
+        label=gettext_lazy("Unit"),
+        required=False,
+        max_length=30,
+        widget=forms.TextInput({"placeholder": gettext_lazy("case, kg")}),
+    )
+    unit_price = FigureField(gettext_lazy("Price of one"), required=False)
+    code = forms.CharField(label=gettext_lazy("Code"), required=False, max_length=60)
+    pack = forms.CharField(
+        label=gettext_lazy("Pack"), required=False, max_length=60, widget=forms.TextInput({"placeholder": "6 x 2.5 kg"})
+    )
+    packs = FigureField(gettext_lazy("Cases, beside a weight"), least=-LARGEST, required=False)
+    one_is = forms.CharField(label=gettext_lazy("A quantity of 1 holds"), required=False, max_length=50)
 
     def __init__(self, data: QueryDict | None, draft: Draft, line: DraftLine | None) -> None:
         initial: dict[str, Any] = {}
@@ -108,8 +126,11 @@ class LineForm(forms.Form):
                 initial["meaning"] = WHOLE if line.is_on_the_whole else line.kind
         super().__init__(data, initial=initial)
         self.meanings, self.currency = Meanings(draft.supplier), draft.currency or draft.branch.currency
-        self.fields["meaning"].choices = [("", "Let ReStock match it"), *self.meanings.groups]  # type: ignore[attr-defined]
-        self.fields["amount"], self.fields["tax_rate"] = _amount("Amount", draft, may_be_negative=True), _rate("Tax, %")
+        self.fields["meaning"].choices = [("", _("Let ReStock match it")), *self.meanings.groups]  # type: ignore[attr-defined]
+        self.fields["amount"], self.fields["tax_rate"] = (
+            _amount(_("Amount"), draft, may_be_negative=True),
+            _rate(_("Tax, %")),
+        )
         for name in ("quantity", "packs"):
             self.fields[name].widget.attrs["inputmode"] = "decimal"
 
@@ -118,7 +139,7 @@ class LineForm(forms.Form):
         if self.errors or typed["amount"] is not None:
             return
         if typed["quantity"] is None or typed["unit_price"] is None:
-            raise ValidationError({"amount": "Give its amount, or a quantity and a price."})
+            raise ValidationError({"amount": _("Give its amount, or a quantity and a price.")})
         typed["amount"] = round(typed["quantity"] * typed["unit_price"] + Decimal("1e-13"), places_of(self.currency))
 
     @property
@@ -130,8 +151,9 @@ class LineForm(forms.Form):
         worked_out = abs(quantity * price)
         if abs(worked_out - abs(amount)) <= max(ROUNDING * worked_out, Decimal(10) ** -places_of(self.currency)):
             return ""
-        right, typed = money(worked_out, self.currency), money(amount, self.currency)
-        return f"{plain(quantity)} at {plain(price)} is {right}, and the amount is {typed}."
+        right, typed = local.money(worked_out, self.currency), local.money(amount, self.currency)
+        terms = {"quantity": local.figure(quantity), "price": local.figure(price), "right": right, "typed": typed}
+        return _("%(quantity)s at %(price)s is %(right)s, and the amount is %(typed)s.") % terms
 
 
 def headings(request: BranchRequest, pk: int) -> HttpResponse:
@@ -143,7 +165,7 @@ def headings(request: BranchRequest, pk: int) -> HttpResponse:
     if form.is_valid() and form.cleaned_data["edition"] != draft.edition:
         form.data = QueryDict(request.POST.urlencode(), mutable=True)
         form.data["edition"] = str(draft.edition)
-        overtaken = (
+        overtaken = _(
             "It was read or corrected while you had this open. Save again to put your figures in place of those."
         )
         form.add_error(None, ValidationError(overtaken, code="conflict"))

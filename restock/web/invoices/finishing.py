@@ -3,11 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
+from babel.dates import format_date
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.translation import get_language, to_locale
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -41,7 +44,7 @@ def receive(request: BranchRequest, pk: int) -> HttpResponse:
     if _is_ready(form := FinishingForm(request.POST), draft, is_booking=False):
         with refusals_on(form):
             receive_from_invoice(actor=request.user, draft=draft, **_terms(form))
-            messages.success(request, "Received, and in stock. The invoice waits to be booked.")
+            messages.success(request, _("Received, and in stock. The invoice waits to be booked."))
             return _back(request, pk)
     return page(request, find_draft(request, pk), form)
 
@@ -54,7 +57,7 @@ def book(request: BranchRequest, pk: int) -> HttpResponse:
         with refusals_on(form):
             book_invoice(actor=request.user, draft=draft, **_terms(form))
             messages.success(
-                request, "Booked, and the goods are in stock." if "receives" in request.POST else "Booked."
+                request, _("Booked, and the goods are in stock.") if "receives" in request.POST else _("Booked.")
             )
             return _back(request, pk)
     return page(request, find_draft(request, pk), form)
@@ -84,5 +87,7 @@ def _is_ready(form: FinishingForm, draft: Draft, *, is_booking: bool) -> bool:
                 terms = replace(row.goods, pack_size=row.pack_size, pack_price=row.pack_price)
                 doubts += terms_doubts(row.item, terms, branch.currency, before=row.agreed)
         if draft.date and not -DAYS_BEHIND <= (draft.date - branch.today()).days <= DAYS_AHEAD:
-            doubts.append(f"It is dated {draft.date.day} {draft.date:%B %Y}.")
+            doubts.append(
+                _("It is dated %(day)s.") % {"day": format_date(draft.date, "long", to_locale(get_language()))}
+            )
     return form.is_valid() and is_confirmed(form, doubts)

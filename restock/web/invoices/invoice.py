@@ -11,6 +11,8 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext, pgettext
 
 from planning.branches.access import Right, require
 from planning.catalogue.models import Supplier
@@ -32,6 +34,11 @@ from restock.web.request import BranchRequest
 # Each has a list of every item. The next are asked as these are answered.
 MOST_LINES_ASKED = 5
 ONE = Decimal(1)
+WAYS = {
+    "ordered": gettext_lazy("ordered %(quantity)s"),
+    "came": gettext_lazy("came %(quantity)s"),
+    "billed": gettext_lazy("billed %(quantity)s"),
+}
 
 
 def find_draft(request: BranchRequest, pk: int) -> Draft:
@@ -44,7 +51,7 @@ def show(request: BranchRequest, pk: int) -> HttpResponse:
         require(request.user, request.branch, Right.MANAGE)
         if (booked := draft.invoices.in_force().first()) and (reason := reason_to_take_back(request)) is not None:
             take_back_invoice(actor=request.user, invoice=booked, reason=reason)
-            messages.success(request, "Taken back. Correct it and book it again, or discard it.")
+            messages.success(request, _("Taken back. Correct it and book it again, or discard it."))
         return redirect("invoice", pk)
     return page(request, draft)
 
@@ -67,9 +74,11 @@ def page(request: BranchRequest, draft: Draft, form: forms.Form | None = None) -
 
 def _progress(draft: Draft) -> str:
     if draft.lease_until:
-        return "Reading it"
+        return _("Reading it")
     ahead = worker.unread().filter(pk__lt=draft.pk).count()
-    return f"Next after {ahead} other{'s' * (ahead > 1)}" if ahead else "About to read it"
+    if not ahead:
+        return _("About to read it")
+    return ngettext("Next after %(count)s other", "Next after %(count)s others", ahead) % {"count": ahead}
 
 
 def pages_of(draft: Draft) -> list[tuple[DraftFile, range]]:
@@ -115,14 +124,18 @@ class Shown:
             "billed": row.billed if row.parts else None,
         }
         said = {
-            way: so_much(row, figure, as_ordered=way == "ordered") if figure else "none"
+            way: so_much(row, figure, as_ordered=way == "ordered") if figure else pgettext("goods", "none")
             for way, figure in figures.items()
             if figure is not None
         }
         if len(said) > 1 and len(set(said.values())) == 1:
-            words = f"{next(iter(said.values()))}, as {'ordered' if ordered else 'received'}"
-            return f"Billed {words}" if row.is_at_the_door else words
-        return str(capfirst(", ".join(f"{way} {words}" for way, words in said.items())))
+            terms = {"quantity": next(iter(said.values()))}
+            if row.is_at_the_door:
+                return (
+                    _("Billed %(quantity)s, as ordered") if ordered else _("Billed %(quantity)s, as received")
+                ) % terms
+            return (_("%(quantity)s, as ordered") if ordered else _("%(quantity)s, as received")) % terms
+        return str(capfirst(", ".join(WAYS[way] % {"quantity": words} for way, words in said.items())))
 
     @property
     def printed(self) -> list[tuple[DraftLine, Decimal | None]]:

@@ -2,16 +2,19 @@
 
 from functools import cached_property
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
 from planning.catalogue.models import Ingredient, Offer, Supplier
 from planning.invoices.identifying import Known
 from planning.invoices.models import Kind
 
 WHOLE = "discount-on-the-whole"
 NOT_STOCK = {
-    Kind.OTHER.value: "Something that is not stock",
-    Kind.FEE.value: "A delivery fee",
-    Kind.DISCOUNT.value: "A discount on the line above",
-    WHOLE: "A discount on the whole invoice",
+    Kind.OTHER.value: gettext_lazy("Something that is not stock"),
+    Kind.FEE.value: gettext_lazy("A delivery fee"),
+    Kind.DISCOUNT.value: gettext_lazy("A discount on the line above"),
+    WHOLE: gettext_lazy("A discount on the whole invoice"),
 }
 
 
@@ -32,9 +35,11 @@ class Meanings:
     @cached_property
     def groups(self) -> list[tuple[str, list[tuple[str, str]]]]:
         groups = {
-            "Not an item": list(NOT_STOCK.items()),
-            f"From {self.supplier}": [(key, f"{o.ingredient}, {o.pack}") for key, o in self._offers.items()],
-            "Other items": [(key, item.name) for key, item in self._items.items()],
+            _("Not an item"): [(key, str(label)) for key, label in NOT_STOCK.items()],
+            _("From %(supplier)s") % {"supplier": self.supplier}: [
+                (key, f"{o.ingredient!s}, {o.shown_pack}") for key, o in self._offers.items()
+            ],
+            _("Other items"): [(key, str(item)) for key, item in self._items.items()],
         }
         return [(heading, choices) for heading, choices in groups.items() if choices]
 

@@ -2,6 +2,7 @@
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 
 from planning.branches.access import Right, require
 from planning.branches.errors import RefusedError
@@ -24,6 +25,6 @@ def place(request: BranchRequest, pk: int) -> HttpResponse:
     receipts = [each.receipts[0] for each in places.deliveries if str(each.receipts[0].pk) in ticked]
     order = next((each.order for each in places.orders if each.order and str(each.order.pk) == named), None)
     if not receipts and not order:
-        raise RefusedError("Go back, and tick the deliveries that it is for.")
+        raise RefusedError(_("Go back, and tick the deliveries that it is for."))
     place_draft(actor=request.user, draft=draft, receipts=receipts, order=order)
     return redirect("invoice", pk)

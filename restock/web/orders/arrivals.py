@@ -8,7 +8,10 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
+from planning.branches import local
 from planning.branches.errors import RefusedError
 from planning.branches.models import DAY
 from planning.catalogue.amounts import as_written
@@ -30,16 +33,22 @@ BY_WEIGHT = ("weight", "unit_price", "total")
 class ArrivalForm(GoodsForm):
     """Something that came without being ordered."""
 
-    refused_packs = FigureField("Of those, refused", required=False, placeholder="0")
-    billed_packs = FigureField("Packs on the invoice", required=False, placeholder="as arrived")
-    weight = forms.CharField(
-        label="Real weight",
-        required=False,
-        widget=forms.TextInput({"inputmode": "decimal", "autocomplete": "off", "placeholder": "if weighed"}),
+    refused_packs = FigureField(gettext_lazy("Of those, refused"), required=False, placeholder="0")
+    billed_packs = FigureField(
+        gettext_lazy("Packs on the invoice"), required=False, placeholder=gettext_lazy("as arrived")
     )
-    unit_price = FigureField("Price by weight", required=False, placeholder="per kg, lb or L")
-    total = MoneyFigure("Or its total", required=False, placeholder="as invoiced")
-    use_by = DayField(label="Use by, if short-dated", required=False)
+    weight = forms.CharField(
+        label=gettext_lazy("Real weight"),
+        required=False,
+        widget=forms.TextInput(
+            {"inputmode": "decimal", "autocomplete": "off", "placeholder": gettext_lazy("if weighed")}
+        ),
+    )
+    unit_price = FigureField(
+        gettext_lazy("Price by weight"), required=False, placeholder=gettext_lazy("per kg, lb or L")
+    )
+    total = MoneyFigure(gettext_lazy("Or its total"), required=False, placeholder=gettext_lazy("as invoiced"))
+    use_by = DayField(label=gettext_lazy("Use by, if short-dated"), required=False)
 
     arrival: Arrival
     line: OrderLine | None = None
@@ -51,7 +60,7 @@ class ArrivalForm(GoodsForm):
         typed = self.cleaned_data
         if typed["pack_price"] is not None and (typed["unit_price"], typed["total"]) != (None, None):
             raise ValidationError(
-                "Give the price of a pack, or else the price by weight or the total. Clear the other."
+                _("Give the price of a pack, or else the price by weight or the total. Clear the other.")
             )
         units = self.units_of(self.goods)
         weight = self._read_weight(units.weight)
@@ -96,14 +105,17 @@ class ArrivalForm(GoodsForm):
 class LineForm(ArrivalForm):
     """What came for one line of the order."""
 
-    no_item = "None: it is what we ordered"
+    no_item = gettext_lazy("None: it is what we ordered")
     line: OrderLine
 
     rest = forms.ChoiceField(
-        label="Is the rest coming?", required=False, choices=[("no", "No"), ("yes", "Yes")], widget=forms.RadioSelect
+        label=gettext_lazy("Is the rest coming?"),
+        required=False,
+        choices=[("no", gettext_lazy("No")), ("yes", gettext_lazy("Yes"))],
+        widget=forms.RadioSelect,
     )
-    rest_due = DayField(label="On", required=False)
-    rest_packs = FigureField("Packs to come", required=False, placeholder="all the rest")
+    rest_due = DayField(label=pgettext_lazy("a day", "On"), required=False)
+    rest_packs = FigureField(gettext_lazy("Packs to come"), required=False, placeholder=gettext_lazy("all the rest"))
 
     def __init__(self, data: QueryDict | None, choices: Range, line: OrderLine, *, today: date, later: bool) -> None:
         """`later` is for a line that is not due with this delivery. Untouched, it stays expected."""
@@ -114,12 +126,12 @@ class LineForm(ArrivalForm):
         self.line, self.later = line, later
         unit = line.ingredient.unit
         self.units = InvoiceUnits.of(line.ingredient, choices.offers.get(f"offer-{line.offer_id}"))
-        self.fields["packs"].label, self.fields["item"].label = "Packs that came", "Substitute"
-        self.fields["weight"].label = f"Weight kept, in {self.units.weight}"
-        self.fields["pack_size"].label = f"New pack size, {unit}"
-        self.fields["pack_price"].label = "New price a pack"
-        self.fields["unit_price"].label = f"Price per {self.units.price}"
-        self.fields["unit_price"].widget.attrs["placeholder"] = "as ordered"
+        self.fields["packs"].label, self.fields["item"].label = _("Packs that came"), _("Substitute")
+        self.fields["weight"].label = _("Weight kept, in %(unit)s") % {"unit": local.unit_word(self.units.weight)}
+        self.fields["pack_size"].label = _("New pack size, %(unit)s") % {"unit": local.unit_word(unit)}
+        self.fields["pack_price"].label = _("New price a pack")
+        self.fields["unit_price"].label = _("Price per %(unit)s") % {"unit": local.unit_word(self.units.price)}
+        self.fields["unit_price"].widget.attrs["placeholder"] = _("as ordered")
         self.is_correction = False
 
     def start_from(self, came: ReceiptLine) -> None:
@@ -164,9 +176,9 @@ class LineForm(ArrivalForm):
         if not missing or typed["rest"] == "no":
             return None
         if not typed["rest"]:
-            raise ValidationError({"rest": "Say whether the rest is coming, so that the plan can cover the gap."})
+            raise ValidationError({"rest": _("Say whether the rest is coming, so that the plan can cover the gap.")})
         if not typed["rest_due"]:
-            raise ValidationError({"rest_due": "Say when it is coming."})
+            raise ValidationError({"rest_due": _("Say when it is coming.")})
         return ToCome(missing if typed["rest_packs"] is None else typed["rest_packs"], typed["rest_due"])
 
 

@@ -4,9 +4,11 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
+from planning.branches import local
 from planning.branches.access import Right, require
-from planning.branches.wording import money
 from planning.ledger.journal import is_recorded
 from planning.orders.doubts import return_doubt, settlement_doubts
 from planning.orders.models import Credit, ReceiptLine
@@ -19,13 +21,13 @@ from restock.web.request import BranchRequest
 
 
 class ReturnForm(KeyedForm):
-    quantity = FigureField("How much goes back")
-    reason = forms.CharField(label="What is wrong with it", max_length=200)
+    quantity = FigureField(gettext_lazy("How much goes back"))
+    reason = forms.CharField(label=gettext_lazy("What is wrong with it"), max_length=200)
 
 
 class SettlementForm(KeyedForm):
-    value = MoneyFigure("Amount")
-    reference = forms.CharField(label="Credit note number", required=False, max_length=60)
+    value = MoneyFigure(gettext_lazy("Amount"))
+    reference = forms.CharField(label=gettext_lazy("Credit note number"), required=False, max_length=60)
 
 
 def claims(request: BranchRequest) -> HttpResponse:
@@ -42,8 +44,11 @@ def claim(request: BranchRequest, pk: int) -> HttpResponse:
     if form.is_valid() and _is_believed(form, credit, written_off=written_off):
         with refusals_on(form):
             settle_credit(actor=request.user, credit=credit, written_off=written_off, **form.cleaned_data)
-            left = money(credit.owed, request.branch.currency)
-            messages.success(request, f"Saved. {left} is still owed." if credit.owed else "That claim is settled.")
+            left = local.money(credit.owed, request.branch.currency)
+            messages.success(
+                request,
+                _("Saved. %(left)s is still owed.") % {"left": left} if credit.owed else _("That claim is settled."),
+            )
             return redirect("credits")
     return form_page(request, "orders/credit.html", form, credit=credit, receipt=credit.line.receipt)
 
@@ -52,15 +57,21 @@ def send_back(request: BranchRequest, pk: int) -> HttpResponse:
     require(request.user, request.branch, Right.RECORD)
     line = get_object_or_404(ReceiptLine, receipt__branch=request.branch, pk=pk)
     form = ReturnForm(posted(request))
-    form.fields["quantity"].label = f"How much goes back, in {line.ingredient.unit}"
+    form.fields["quantity"].label = _("How much goes back, in %(unit)s") % {
+        "unit": local.unit_word(line.ingredient.unit)
+    }
     if form.is_valid() and (
         is_recorded(request.branch, form.cleaned_data["key"])
         or is_confirmed(form, [return_doubt(line, form.cleaned_data["quantity"])])
     ):
         with refusals_on(form):
             credit = return_goods(actor=request.user, line=line, **form.cleaned_data)
-            owed = money(credit.amount, request.branch.currency)
-            messages.success(request, f"Taken out of stock. {line.receipt.supplier} owes {owed}.")
+            owed = local.money(credit.amount, request.branch.currency)
+            terms = {"supplier": line.receipt.supplier, "owed": owed}
+            messages.success(
+                request,
+                _("Taken out of stock. %(supplier)s owes %(owed)s.") % terms,
+            )
             return redirect("delivery", line.receipt_id)
     return form_page(request, "orders/return.html", form, line=line, left=returnable(line))
 

@@ -12,8 +12,10 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from planning.branches.wording import money
+from planning.branches import local
 from planning.catalogue.models import Ingredient, Offer, Supplier
 from planning.catalogue.plausibility import terms_doubts
 from planning.orders.arrivals import InvoiceUnits
@@ -46,17 +48,26 @@ class Range:
 
     def describe(self, offer: Offer) -> str:
         units = InvoiceUnits.of(offer.ingredient, offer)
-        by_weight = (
-            f", weighed in {units.weight}" if offer.catch_weight or units.weight != offer.ingredient.unit else ""
-        )
-        return f"{offer.ingredient}, {offer.pack} at {money(offer.pack_price, self.currency)}{by_weight}"
+        terms = {
+            "item": offer.ingredient,
+            "pack": offer.shown_pack,
+            "price": local.money(offer.pack_price, self.currency),
+        }
+        if offer.catch_weight or units.weight != offer.ingredient.unit:
+            return _("%(item)s, %(pack)s at %(price)s, weighed in %(unit)s") % {**terms, "unit": units.weight}
+        return _("%(item)s, %(pack)s at %(price)s") % terms
 
     @cached_property
     def options(self) -> str:
         """Built once a page. Django's own widget renders a template for each option of each line."""
         groups = {
-            f"Sold by {self.supplier}": [(key, self.describe(offer)) for key, offer in self.offers.items()],
-            "Anything else": [(key, f"{item}, in {item.unit}") for key, item in self.ingredients.items()],
+            _("Sold by %(supplier)s") % {"supplier": self.supplier}: [
+                (key, self.describe(offer)) for key, offer in self.offers.items()
+            ],
+            _("Anything else"): [
+                (key, _("%(item)s, in %(unit)s") % {"item": item, "unit": local.unit_word(item.unit)})
+                for key, item in self.ingredients.items()
+            ],
         }
         return format_html_join(
             "",
@@ -80,24 +91,24 @@ class RangeSelect(forms.Widget):
 class GoodsForm(forms.Form):
     """Packs of one thing. Size and price are the offer's unless they are typed."""
 
-    no_item = "Choose an item"
+    no_item = gettext_lazy("Choose an item")
     goods: Goods
     usual: Goods | None = None
     """As it was ordered or is listed."""
 
-    item = forms.CharField(required=False)
-    packs = FigureField("Packs")
-    pack_size = FigureField("Pack size", required=False, placeholder="as listed")
-    pack_price = MoneyFigure("Price a pack", required=False, placeholder="as listed")
+    item = forms.CharField(label=gettext_lazy("Item"), required=False)
+    packs = FigureField(gettext_lazy("Packs"))
+    pack_size = FigureField(gettext_lazy("Pack size"), required=False, placeholder=gettext_lazy("as listed"))
+    pack_price = MoneyFigure(gettext_lazy("Price a pack"), required=False, placeholder=gettext_lazy("as listed"))
 
     def __init__(self, data: QueryDict | None, choices: Range, **options: Any) -> None:
         super().__init__(data, use_required_attribute=False, **options)
         self.range = choices
-        self.fields["item"].widget = RangeSelect(choices, self.no_item)
+        self.fields["item"].widget = RangeSelect(choices, str(self.no_item))
 
     def usual_goods(self) -> Goods:
         """What is meant when no item is chosen."""
-        raise ValidationError({"item": "Choose what it is."})
+        raise ValidationError({"item": _("Choose what it is.")})
 
     def clean(self) -> None:
         if not self.errors:
@@ -112,10 +123,11 @@ class GoodsForm(forms.Form):
     def _read_goods(self, item: str, packs: Decimal, pack_size: Decimal | None, pack_price: Decimal | None) -> Goods:
         if ingredient := self.range.ingredients.get(item):
             if not pack_size or pack_price is None:
-                raise ValidationError(f"Enter the size of a pack of {ingredient}, in {ingredient.unit}, and its price.")
+                terms = {"item": ingredient, "unit": local.unit_word(ingredient.unit)}
+                raise ValidationError(_("Enter the size of a pack of %(item)s, in %(unit)s, and its price.") % terms)
             return Goods(ingredient=ingredient, packs=packs, pack_size=pack_size, pack_price=pack_price)
         if item and item not in self.range.offers:
-            raise ValidationError({"item": "That is no longer in the catalogue. Choose again."})
+            raise ValidationError({"item": _("That is no longer in the catalogue. Choose again.")})
         usual = self.usual = Goods.of_offer(self.range.offers[item], packs) if item else self.usual_goods()
         if pack_size is not None and pack_size != usual.pack_size:
             # A name such as "6 × 2.5 kg" is wrong for a pack of another size.

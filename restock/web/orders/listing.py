@@ -7,14 +7,17 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from planning.branches import local
 from planning.branches.models import DAY
-from planning.branches.wording import money
 from planning.orders.bills import BILL_ROWS, bill_of
-from planning.orders.models import COMMITTED, UNSENT, Origin, PurchaseOrder, ReceiptLine, Status
+from planning.orders.goods import Goods
+from planning.orders.models import COMMITTED, UNSENT, HeldPurchase, Origin, PurchaseOrder, ReceiptLine, Status
 from planning.orders.selectors import changed_offers, finished_orders, held_purchases, orders_of
 from planning.orders.services.repricing import update_offer
+from planning.orders.services.second_approval import describe_held
 from restock.web.request import BranchRequest
 
 PAGE = 30
@@ -41,7 +44,7 @@ def orders(request: BranchRequest) -> HttpResponse:
     )
     context = {
         "today": today,
-        "held": held_purchases(branch),
+        "held": [(held, _description(held)) for held in held_purchases(branch)],
         "unsure": [order for order in committed if order.status == Status.SENDING],
         "unsent": orders_of(branch).filter(status__in=UNSENT).order_by("order_by", "number"),
         "late": [entry for entry in expected if entry.due < today],
@@ -53,6 +56,10 @@ def orders(request: BranchRequest) -> HttpResponse:
         "changed": changed_offers(branch),
     }
     return render(request, "orders/list.html", context)
+
+
+def _description(held: HeldPurchase) -> str:
+    return held.summary if local.is_english() else describe_held(held, [Goods.from_json(each) for each in held.goods])
 
 
 def past_orders(request: BranchRequest) -> HttpResponse:
@@ -72,5 +79,9 @@ def past_orders(request: BranchRequest) -> HttpResponse:
 def adopt_terms(request: BranchRequest, pk: int) -> HttpResponse:
     line = get_object_or_404(ReceiptLine, receipt__branch=request.branch, offer__isnull=False, pk=pk)
     offer = update_offer(actor=request.user, line=line)
-    messages.success(request, f"Plans now buy {offer} at {money(offer.pack_price, request.branch.currency)}.")
+    terms = {"offer": offer, "amount": local.money(offer.pack_price, request.branch.currency)}
+    messages.success(
+        request,
+        _("Plans now buy %(offer)s at %(amount)s.") % terms,
+    )
     return redirect("delivery", line.receipt_id) if "stay" in request.POST else redirect("orders")

@@ -1,8 +1,7 @@
 """One order: where it stands, its history, and sending it."""
 
 import re
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from http import HTTPStatus
 from io import BytesIO
 from urllib.parse import quote
@@ -11,11 +10,11 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from planning.branches.access import Right
 from planning.branches.errors import ConflictError, RefusedError
-from planning.branches.models import User
 from planning.orders.documents import order_pdf, order_text
 from planning.orders.models import (
     COMMITTED,
@@ -33,20 +32,13 @@ from planning.orders.services.withdrawing import take_back_order, taken_back_by
 from planning.plans.delivery_state import Unordered, order_state
 from planning.plans.selectors import fee_if_it_waits
 from planning.plans.services.sending import send_order
+from restock.web.orders.history import history_of
 from restock.web.orders.lookups import find_order
 from restock.web.request import BranchRequest
 
 # For this long after an attempt, the mail server may simply still be answering.
 IN_FLIGHT = timedelta(seconds=settings.EMAIL_TIMEOUT)
 WHOLE_NUMBER_DIGITS = 8
-
-
-@dataclass(frozen=True)
-class Event:
-    at: datetime
-    words: str
-    by: User | None = None
-    receipt_id: int | None = None
 
 
 def show(request: BranchRequest, number: int) -> HttpResponse:
@@ -56,7 +48,10 @@ def show(request: BranchRequest, number: int) -> HttpResponse:
 def pdf(request: BranchRequest, number: int) -> FileResponse:
     order = find_order(request, number)
     if order.status in NEVER_PLACED:
-        raise ConflictError(f"Order {number} has not been sent, so it has no PDF to pass on. Send it from its page.")
+        raise ConflictError(
+            _("Order %(number)s has not been sent, so it has no PDF to pass on. Send it from its page.")
+            % {"number": number}
+        )
     return FileResponse(BytesIO(order_pdf(order)), filename=f"order-{number}.pdf")
 
 
@@ -64,14 +59,16 @@ def pdf(request: BranchRequest, number: int) -> FileResponse:
 def send(request: BranchRequest, number: int) -> HttpResponse:
     order, method = find_order(request, number), request.POST.get("method", "")
     if method not in Method.values:
-        raise RefusedError("Choose how to send the order.")
+        raise RefusedError(_("Choose how to send the order."))
     try:
         send_order(actor=request.user, order=order, method=Method(method))
     except RefusedError as error:
         status = HTTPStatus.CONFLICT if isinstance(error, ConflictError) else HTTPStatus.UNPROCESSABLE_ENTITY
         return _page(request, find_order(request, number), refusal=str(error), status=status)
     if order.status == Status.SENT and method != Method.MESSAGE:
-        messages.success(request, f"Order {number} is with {order.supplier}.")
+        messages.success(
+            request, _("Order %(number)s is with %(supplier)s.") % {"number": number, "supplier": order.supplier}
+        )
     return redirect("order", number)
 
 
@@ -83,10 +80,14 @@ def take_back(request: BranchRequest, number: int) -> HttpResponse:
     except ConflictError as error:
         return _page(request, find_order(request, number), refusal=str(error), status=HTTPStatus.CONFLICT)
     if order.origin != Origin.PLAN:
-        messages.success(request, f"Order {number} will not be sent, and the plan no longer counts on it.")
+        messages.success(
+            request, _("Order %(number)s will not be sent, and the plan no longer counts on it.") % {"number": number}
+        )
         return redirect("order", number)
     messages.success(
-        request, f"Order {number} will not be sent. A new version of the plan follows, for you to change or approve."
+        request,
+        _("Order %(number)s will not be sent. A new version of the plan follows, for you to change or approve.")
+        % {"number": number},
     )
     return redirect("plan")
 
@@ -95,7 +96,7 @@ def take_back(request: BranchRequest, number: int) -> HttpResponse:
 def settle(request: BranchRequest, number: int) -> HttpResponse:
     order, answer = find_order(request, number), request.POST.get("arrived")
     if answer not in ("yes", "no"):
-        raise RefusedError("Say whether the supplier has the order.")
+        raise RefusedError(_("Say whether the supplier has the order."))
     settle_attempt(actor=request.user, order=order, arrived=answer == "yes")
     return redirect("order", number)
 
@@ -109,7 +110,7 @@ def confirm(request: BranchRequest, number: int) -> HttpResponse:
 @require_POST
 def reopen(request: BranchRequest, number: int) -> HttpResponse:
     reopen_order(actor=request.user, order=find_order(request, number))
-    messages.success(request, f"Order {number} is expected again, and the plan follows.")
+    messages.success(request, _("Order %(number)s is expected again, and the plan follows.") % {"number": number})
     return redirect("order", number)
 
 
@@ -132,7 +133,7 @@ def _page(request: BranchRequest, order: PurchaseOrder, refusal: str = "", statu
         "can_mail": settings.MAIL_CONFIGURED and order.supplier.email,
         "dial": _dialled(order.supplier.phone),
         "message": _message(order) if is_open and order.origin in SENT_FROM_HERE else None,
-        "history": _history(order),
+        "history": history_of(order),
     }
     return render(request, "orders/order.html", context, status=status)
 
@@ -163,25 +164,3 @@ def _message(order: PurchaseOrder) -> dict[str, str]:
     # WhatsApp would read a local number as another country's, so without a country code it asks whom to write to.
     international, body = number[1:] if number.startswith("+") else "", quote(text, safe="")
     return {"text": text, "sms": f"sms:{number}?&body={body}", "whatsapp": f"https://wa.me/{international}?text={body}"}
-
-
-def _history(order: PurchaseOrder) -> list[Event]:
-    """Newest first."""
-    events = []
-    if approval := order.approvals.order_by("id").first():
-        decision = approval.decision
-        events.append(Event(decision.at, f"Approved in version {decision.version.number} of the plan", decision.actor))
-    if order.origin == Origin.STANDING:
-        events.append(Event(order.created_at, "Booked from the standing order"))
-    entries = order.branch.audit_entries.filter(action__startswith="order.", detail__order=order.pk).order_by("id")
-    events += [
-        Event(e.at, e.summary.replace(str(order), "The order"), e.actor) for e in entries.select_related("actor")
-    ]
-    for receipt in order.receipts.select_related("fact__author", "fact__retraction__author", "fact__correction"):
-        fact = receipt.fact
-        words = "Delivery corrected" if fact.corrects_id else "Delivery received"
-        words += f", invoice {receipt.invoice}" if receipt.invoice else ""
-        events.append(Event(fact.recorded_at, words, fact.author, receipt.pk))
-        if fact.is_retracted and not hasattr(fact, "correction"):
-            events.append(Event(fact.retraction.recorded_at, "Delivery taken back", fact.retraction.author, receipt.pk))
-    return sorted(events, key=lambda event: event.at)[::-1]

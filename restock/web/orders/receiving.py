@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 
+from planning.branches import local
 from planning.branches.access import Right, require
-from planning.branches.wording import money
 from planning.catalogue.models import Supplier
 from planning.invoices.comparison import drafts_awaiting
 from planning.invoices.selectors import drafts_for
@@ -32,7 +33,7 @@ def receive(request: BranchRequest, number: int) -> HttpResponse:
     order, data = find_order(request, number), posted(request)
     is_open = order.status in COMMITTED
     if data is None and not is_open:
-        messages.info(request, f"Nothing is expected on order {number}.")
+        messages.info(request, _("Nothing is expected on order %(number)s.") % {"number": number})
         return redirect("order", number)
     choices = Range(order.supplier, request.branch.currency)
     form, lines, rows = (
@@ -50,7 +51,7 @@ def receive_without_order(request: BranchRequest) -> HttpResponse:
     require(request.user, request.branch, Right.RECORD)
     branch, data = request.branch, posted(request)
     if not (supplier := chosen_supplier(request)):
-        return ask_for_supplier(request, "Who delivered?")
+        return ask_for_supplier(request, _("Who delivered?"))
     form, rows = DeliveryForm(data), Rows(ArrivalForm, data, Range(supplier, branch.currency))
     saved = _save(request, form, rows.filled, supplier)
     due = orders_due(branch, by=branch.today()).filter(supplier=supplier)
@@ -102,7 +103,9 @@ def _save(
             **{name: form.cleaned_data[name] for name in ("key", "invoice", "fees", "note")},
         )
         messages.success(
-            request, f"Received, and in stock. {money(bill_of(receipt).to_pay, request.branch.currency)} to pay."
+            request,
+            _("Received, and in stock. %(amount)s to pay.")
+            % {"amount": local.money(bill_of(receipt).to_pay, request.branch.currency)},
         )
         return redirect("delivery", receipt.pk)
     return None

@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from planning.orders.services.second_approval import approve_held_purchase, drop_held_purchase, hold_purchase
@@ -20,7 +21,7 @@ def hold(request: BranchRequest, **terms: Any) -> HttpResponse:
 @require_POST
 def approve(request: BranchRequest, pk: int) -> HttpResponse:
     approve_held_purchase(actor=request.user, held=get_object_or_404(request.branch.held_purchases, pk=pk))
-    messages.success(request, "Approved. The plan counts on it, and will not buy it again.")
+    messages.success(request, _("Approved. The plan counts on it, and will not buy it again."))
     return redirect("orders")
 
 
@@ -28,5 +29,7 @@ def approve(request: BranchRequest, pk: int) -> HttpResponse:
 def drop(request: BranchRequest, pk: int) -> HttpResponse:
     held = get_object_or_404(request.branch.held_purchases, pk=pk)
     drop_held_purchase(actor=request.user, held=held)
-    messages.success(request, f"Dropped. If it was agreed with {held.supplier}, tell them.")
+    messages.success(
+        request, _("Dropped. If it was agreed with %(supplier)s, tell them.") % {"supplier": held.supplier}
+    )
     return redirect("orders")

@@ -8,6 +8,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from engine.snapshot import WEEKDAYS
@@ -110,5 +111,7 @@ def _ask_for_terms(request: BranchRequest, supplier: Supplier, standing: Standin
 def stop(request: BranchRequest, pk: int) -> HttpResponse:
     standing = get_object_or_404(request.branch.standing_orders, pk=pk)
     stop_standing_order(actor=request.user, standing=standing)
-    messages.success(request, f"Stopped after today. Tell {standing.supplier}, if you have not.")
+    messages.success(
+        request, _("Stopped after today. Tell %(supplier)s, if you have not.") % {"supplier": standing.supplier}
+    )
     return redirect("standing-orders")
