@@ -23,7 +23,7 @@ class SheetSection:
 def stocked_ingredients() -> dict[int, Ingredient]:
     """All that a kitchen can hold, by id and in order of name."""
     book = RecipeBook.load(prep__isnull=False)
-    by_name = sorted(Ingredient.objects.all(), key=lambda item: item.name.casefold())
+    by_name = sorted(Ingredient.objects.all(), key=lambda item: item.sort_key)
     return {item.pk: item for item in by_name if book.is_kept_in_stock(item)}
 
 

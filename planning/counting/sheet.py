@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Literal, Self
 
+from django.conf import settings
 from django.db.models import Exists, OuterRef, QuerySet, prefetch_related_objects
 from django.utils.translation import gettext as _
 
@@ -38,8 +39,10 @@ class ParsedFigure:
     @classmethod
     def of(cls, figure: Figure, ingredient: Ingredient, *, outdated: str) -> Self:
         """`outdated` says why the figure no longer tells what is there, if it does not."""
+        # Whoever reads the sheet, 1.500 means what it meant to its typist.
+        mark = local.decimal_mark(figure.author.language or settings.LANGUAGE_CODE)
         try:
-            quantity = Item(ingredient, read_quantity(figure.text, ingredient)).quantity
+            quantity = Item(ingredient, read_quantity(figure.text, ingredient, mark=mark)).quantity
         except MissingConversionError as error:
             named = Unit.named(error.unit)
             unit = error.unit.strip() if named.base in (MASS, VOLUME) else named.name

@@ -91,9 +91,13 @@ class Arrival:
         if unit_price is not None:
             each = unit_price / rate_of(per, item)
             if total not in (None, worked_out := to_money(each * self.accepted)):
+                terms = {
+                    "item": item,
+                    "worked_out": local.with_own_marks(str(worked_out)),
+                    "total": local.with_own_marks(str(total)),
+                }
                 raise RefusedError(
-                    _("%(item)s: at that price the total is %(worked_out)s, not %(total)s. Mend or clear one.")
-                    % {"item": item, "worked_out": local.figure(worked_out), "total": local.figure(total or ZERO)}
+                    _("%(item)s: at that price the total is %(worked_out)s, not %(total)s. Mend or clear one.") % terms
                 )
             total = worked_out
         elif total == self.payable:

@@ -20,7 +20,7 @@ const exchange = new Exchange({ url: root.dataset.sync, store, opening, onChange
 const rowOf = (target) => rows.find(({ element }) => element.contains(target));
 
 function onUnwanted(place, { text }) {
-  const name = rows.find((row) => row.place === place)?.element.dataset.name ?? gettext("an item");
+  const name = rows.find((row) => row.place === place)?.box.labels[0].textContent ?? gettext("an item");
   toast({ level: "warning", text: gettext("“%(text)s” was not saved: %(name)s is no longer counted in that place. Reload the sheet.", { text, name }) });
 }
 

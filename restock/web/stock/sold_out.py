@@ -21,7 +21,8 @@ def dishes(request: BranchRequest) -> HttpResponse:
     require(request.user, request.branch, Right.RECORD)
     entries = entered_today(request.branch, FactKind.SOLD_OUT)
     gone = {line.dish_id for fact in entries for line in fact.dish_lines.all()}
-    context = {"dishes": Dish.objects.filter(active=True).exclude(pk__in=gone), "entries": entries, "key": uuid4().hex}
+    on_sale = sorted(Dish.objects.filter(active=True).exclude(pk__in=gone), key=lambda dish: dish.sort_key)
+    context = {"dishes": on_sale, "entries": entries, "key": uuid4().hex}
     return render(request, "stock/sold_out.html", context)
 
 
