@@ -12,7 +12,7 @@ def by_station(rows: Sequence[PrepRow]) -> dict[str, list[PrepRow]]:
     for row in rows:
         inner = (other for other in rows if row.prep.pk in other.used_in)
         depths[row.prep.pk] = max((depths[other.prep.pk] + 1 for other in inner), default=0)
-    ordered = sorted(rows, key=lambda row: (depths[row.prep.pk], row.prep.name.casefold()))
+    ordered = sorted(rows, key=lambda row: (depths[row.prep.pk], row.prep.sort_key))
     return {station: [row for row in ordered if row.station == station] for station in _stations(rows)}
 
 

@@ -1,8 +1,10 @@
 // One line of the count sheet: its box, the units to tap, its note and any question about it.
 
-import { figure as inFigures, gettext } from "./language.js";
+import { decimalMark, figure as inFigures, gettext } from "./language.js";
 
 const TERM = /^(\d+(?:[.,]\d+)?) ?(.*)$/;
+// As the server will ask: three digits after the other mark may be thousands.
+const IN_DOUBT = new RegExp(`\\b[1-9]\\d{0,2}[${decimalMark === "," ? "." : ","}]\\d{3}\\b`);
 
 export class Row {
   /** The key of the figure that this line last showed, which is all that its typist can have seen. */
@@ -72,7 +74,7 @@ export class Row {
     const terms = text.split(", ").map((term) => term.match(TERM));
     const size = (unit) => (unit || terms.length > 1 ? this.measures.get(unit) : 1);
     const total = terms.reduce((sum, term) => sum + (term ? term[1].replace(",", ".") * size(term[2]) : NaN), 0);
-    return Number.isNaN(total) ? "" : `${inFigures(Number(total.toFixed(3)))} ${this.element.dataset.unit}`;
+    return Number.isNaN(total) || IN_DOUBT.test(text) ? "" : `${inFigures(Number(total.toFixed(3)))} ${this.element.dataset.unit}`;
   }
 
   #ask(doubt, question) {

@@ -33,7 +33,9 @@ class Command(BaseCommand):
             self.stdout.write(f"{language}: {len(catalogue) - len(missing)} of {len(catalogue)} translated")
             broken += len(wrong)
         if broken:
-            raise CommandError("Give each translation the placeholders of its English, or its page will fail.")
+            raise CommandError(
+                "That language is not compiled until each translation has the placeholders of its English."
+            )
 
 
 def _language(code: str) -> str:
