@@ -6,7 +6,6 @@ from copy import deepcopy
 from urllib.parse import urljoin, urlsplit
 
 from django.apps import apps
-from django.core.cache import caches
 from django.db import connection
 from django.test import Client
 from django.urls import resolve
@@ -50,7 +49,7 @@ class Crawl:
             self._routes[route] += 1
             response = self.client.get(url, follow=True)
             if (page := self.read(response, url)) is not None:
-                waiting += self._links(page, _address(response))
+                waiting += self.links(page, _address(response))
                 for form in page.xpath("//form[@method='post' or @hx-post] | //*[@hx-post][not(ancestor::form)]"):
                     self._send(form, _address(response))
         return self
@@ -75,7 +74,7 @@ class Crawl:
         if english_in(text):
             self.faults.setdefault(" ".join(text.split()), where)
 
-    def _links(self, page, here):
+    def links(self, page, here):
         for link in page.xpath("//a[@href] | //*[@hx-get] | //form[not(@method or @hx-post)][@action]"):
             url = urljoin(here, link.get("hx-get") or link.get("href") or link.get("action")).partition("#")[0]
             if urlsplit(url).scheme:
@@ -101,9 +100,9 @@ class Crawl:
             headers = {"HX-Request": "true"} if button.get("hx-post") or form.get("hx-post") else {}
             boxes = [box.get("name") for box in form.xpath(BOXES) if box.get("name")]
             for filling in FILLINGS if boxes else [None]:
-                self._post(url, fields | (dict.fromkeys(boxes, filling) if filling else {}), headers)
+                self.post(url, fields | (dict.fromkeys(boxes, filling) if filling else {}), headers)
 
-    def _post(self, url, fields, headers):
+    def post(self, url, fields, headers):
         """Twice, as a second tap does, and then all is put back."""
         written, cookies = set(), deepcopy(self.client.cookies)
 
@@ -120,7 +119,6 @@ class Crawl:
                 for row in filter(CYRILLIC.search, map(str, model._base_manager.values())):
                     self.faults.setdefault(f"stores a translation in {model.__name__}", f"POST {url} {row}")
         self.client.cookies = cookies
-        caches["derived"].clear()
 
 
 def _view(url):

@@ -126,7 +126,7 @@ def test_what_a_cook_records_in_spanish_is_kept_in_english(k):
     waste = {"typed": "1,5", "reason": "Spoiled", "key": key()}
     page = signed_in(k.staff, "es").post(f"/stock/waste/{k.butter.pk}/", waste, follow=True).text
     assert "1,5 kg" in page
-    assert re.search(r"1\.5 kg.*Butter", k.branch.audit_entries.latest("id").summary)
+    assert k.branch.audit_entries.latest("id").summary == "Thrown away: Butter 1.5 kg"
 
 
 def test_second_names_come_from_a_file_and_outlive_a_merge(k):

@@ -3,12 +3,15 @@
 import pytest
 from django.template import engines
 from django.urls import reverse
+from django.utils.translation import gettext
 
-from tests.kitchen import MON, THU
+from planning.ledger.services.stock import record_waste
+from restock.web.stock import waste
+from tests.kitchen import MON, THU, key
 from tests.restock.busy_kitchen import undone
 from tests.restock.languages.cantina import Cantina
 from tests.restock.languages.crawl import Crawl
-from tests.restock.languages.marking import greek, translations_marked
+from tests.restock.languages.marking import translations_marked
 
 pytestmark = pytest.mark.django_db
 
@@ -23,7 +26,7 @@ def cantina(django_db_setup, django_db_blocker):
 
 @pytest.fixture(autouse=True)
 def _marked(caplog):
-    caplog.set_level("ERROR", "django.request")
+    caplog.set_level("ERROR")
     with translations_marked():
         yield
 
@@ -71,16 +74,15 @@ def test_the_crawl_finds_what_is_slipped_into_a_page(cantina, monkeypatch, slip,
     django = engines["django"].engine
     part = django.get_template("parts/sign_out.html")
     monkeypatch.setattr(part, "nodelist", django.from_string(slip).nodelist)
-    monkeypatch.setattr(Crawl, "_send", lambda *_: None)
     crawl = Crawl(cantina.staff)
     page = crawl.read(crawl.client.get("/more/"), "/more/")
-    list(crawl._links(page, "/more/"))
+    list(crawl.links(page, "/more/"))
     [fault] = crawl.faults
     assert fault.startswith(found)
 
 
-def test_the_crawl_finds_a_translation_that_is_stored(cantina):
+def test_the_crawl_finds_a_translation_that_is_stored(cantina, monkeypatch):
+    monkeypatch.setattr(waste, "record_waste", lambda note, **given: record_waste(note=gettext(note), **given))
     crawl = Crawl(cantina.staff)
-    waste = {"typed": "1", "reason": "ж", "note": "ж", "key": greek("once")}
-    crawl._post(reverse("waste-item", args=[cantina.pork.pk]), waste, {})
+    crawl.post(reverse("waste-item", args=[cantina.pork.pk]), {"typed": "1", "reason": "Spoiled", "key": key()}, {})
     assert "stores a translation in Fact" in crawl.faults
