@@ -143,9 +143,9 @@ class BusyKitchen(Kitchen):
     def _write_the_catalogue(self):
         manager = self.as_manager
         self.veg, self.twin = self.ingredient(typed("Leek")), self.ingredient(typed("Leeks"))
-        self.edit(self.veg, category=typed("Veg"))
+        self.edit(self.veg, category=typed("Veg"), second_name=typed("Puerro"))
         self.sauce = self.prep(typed("Sauce"), {self.veg: 1}, makes=2, stocked=True)
-        self.soup = self.dish(typed("Soup"), {self.veg: 0.2})
+        self.soup = self.dish(typed("Soup"), {self.veg: 0.2}, second_name=typed("Sopa"))
         self.extra = catalogue.save_modifier(**manager, modifier=Modifier(name=typed("Extra")))
         catalogue.set_modifier_recipe(**manager, modifier=self.extra, quantities={self.veg: dec(1)})
         catalogue.save_kitchen_unit(**manager, ingredient=self.veg, name=typed("tub"), quantity=dec(2), unit="kg")

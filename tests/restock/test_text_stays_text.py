@@ -9,11 +9,14 @@ from html.parser import HTMLParser
 import pytest
 from django.apps import apps
 from django.db import models
+from django.urls import resolve
 
 from agents.instructions.kinds import InstructionKind
+from planning.branches.models import User
 from planning.orders.models import Method
 from planning.plans.notices import send_notices
 from restock.tasks import mail_reset_link
+from restock.web.languages import is_translated
 from tests.planning.orders.conftest import postbox
 from tests.planning.orders.postbox import pdf_of, text_of, words_in_pdf
 from tests.restock.busy_kitchen import MARK, kitchen, typed
@@ -106,6 +109,16 @@ def test_every_page_shows_it_as_text_and_so_does_every_form_that_it_is_typed_int
             faults += [f"POST {door.url}: {fault}" for fault in faults_in(owner.knock("POST", door, page.form))]
     assert not faults, "\n".join(faults)
     assert showing >= {"plan-line", "proposal-tray", "import", "backtest", "admin:branches_auditentry_changelist"}
+
+
+@pytest.mark.slow
+def test_so_does_every_page_that_is_translated(kitchen):
+    User.objects.update(language="es")
+    owner, faults = Visitor(kitchen.owner), []
+    for door in doors(kitchen):
+        if is_translated(resolve(door.url.partition("?")[0]).func):
+            faults += [f"{door.url}: {fault}" for fault in faults_in(owner.knock("GET", door))]
+    assert not faults, "\n".join(faults)
 
 
 def test_no_cell_of_the_month_end_or_of_an_export_is_a_formula(kitchen):

@@ -29,7 +29,7 @@ class Cantina(busy_kitchen.BusyKitchen):
         return self.edit(super().ingredient(f"Item {len(self.branch.audit_entries.all())}", *terms), second_name=name)
 
     def dish(self, name, *terms, **fields):
-        return super().dish(f"Dish {len(self.branch.audit_entries.all())}", *terms, second_name=name, **fields)
+        return super().dish(f"Dish {len(self.branch.audit_entries.all())}", *terms, **fields | {"second_name": name})
 
     def _prep(self):
         self.pork, self.eggs = self.ingredient(greek("Pork"), "kg", 3), self.ingredient(greek("Eggs"), "each", 20)
