@@ -59,7 +59,7 @@ def orders(request: BranchRequest) -> HttpResponse:
 
 
 def _description(held: HeldPurchase) -> str:
-    return held.summary if local.is_english() else describe_held(held, [Goods.from_json(each) for each in held.goods])
+    return held.summary if local.is_english() else describe_held(held, [Goods.of_json(each) for each in held.goods])
 
 
 def past_orders(request: BranchRequest) -> HttpResponse:
