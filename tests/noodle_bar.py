@@ -1,7 +1,7 @@
 """A kitchen with preps within preps and an overnight braise."""
 
-from planning.catalogue.models import PrepRoutine
 from planning.ledger.services.batches import record_batch
+from planning.ledger.services.prep_routines import set_routine
 from planning.prep.selectors import prep_list_of
 from tests.kitchen import MON, THU, TUE, WED, Kitchen, dec, key
 
@@ -35,7 +35,7 @@ class NoodleBar(Kitchen):
         return prep
 
     def routine(self, prep, **values):
-        PrepRoutine.objects.update_or_create(prep=prep, defaults=values)
+        return set_routine(**self.as_manager, prep=prep, **values)
 
     @property
     def prep_list(self):

@@ -296,6 +296,18 @@ class PrepRoutine(models.Model):
         return cls.objects.filter(prep=prep.pk).first() or cls(prep=prep)
 
 
+class AssumedMaking(AppendOnly):
+    """The history of `PrepRoutine.assumed_made`, which the replay reads. The last row to reach a day holds."""
+
+    prep = models.ForeignKey(Ingredient, models.PROTECT, related_name="assumed_making")
+    since = models.DateField()
+    step = models.DecimalField(max_digits=3, decimal_places=2, null=True, help_text="Empty if none is assumed.")
+    set_on = models.DateField()
+
+    def __str__(self) -> str:
+        return f"{self.prep}: {'assumed' if self.step else 'not assumed'} made from {short_day(self.since)}"
+
+
 class Supplier(Entry):
     email = models.EmailField(blank=True, help_text="Where orders are sent.")
     phone = models.CharField(max_length=40, blank=True)

@@ -37,6 +37,15 @@ class Count:
         return None if self.book is None else self.counted - self.book
 
 
+@dataclass(frozen=True)
+class Assumed:
+    """What a batch that nobody recorded added, or took if it is negative."""
+
+    at: datetime
+    day: date
+    change: Decimal
+
+
 @dataclass
 class Books:
     inventory: Lots
@@ -50,6 +59,8 @@ class Books:
 
     estimated_use: Decimal = ZERO
     """What estimated sales have taken since the last count."""
+    assumed: list[Assumed] = field(default_factory=list)
+    """The latest two weeks of them."""
 
     def play(self, movements: Sequence[Movement], *, by_usage: bool) -> None:
         waiting = [*self.unplayed, *movements]

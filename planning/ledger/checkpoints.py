@@ -13,6 +13,7 @@ from planning.branches.models import DAY, Branch
 from planning.branches.revisions import locked
 from planning.catalogue.models import Basis, Ingredient, Recipe
 from planning.catalogue.recipes import RecipeBook
+from planning.ledger.assumed_batches import Assuming, further_batches, switches
 from planning.ledger.books import MOST_LEARNED_FROM, Books
 from planning.ledger.lots import Lots
 from planning.ledger.models import Checkpoint, Fact, FactKind
@@ -69,8 +70,12 @@ def advance(
     needed = min([since, branch.today(), *(branch.business_day(own[0].at) for own in learned_from if own)])
     if not trade or trade.since > needed:
         trade = _reaching_back(Trade.load(branch, since=needed), trade)
+    further = further_batches(branch, recorded, assumed := switches())
+    moved = [*recorded, *sales_movements(trade, book, [*counts, *further], since, before=to)]
+    if assumed:
+        moved += Assuming(branch, book, assumed, further).movements(position.books, moved, position.day, to)
     movements = defaultdict(list)
-    for movement in in_order([*recorded, *sales_movements(trade, book, counts, since, before=to)]):
+    for movement in in_order(moved):
         movements[movement.ingredient_id].append(movement)
     for pk in movements.keys() & position.books.keys():
         position.books[pk].play(movements[pk], by_usage=pk in position.by_usage)
@@ -130,6 +135,7 @@ class _Terms:
         self.by_usage = set(branch.buying_rules.filter(basis=Basis.USAGE).values_list("ingredient", flat=True))
         rows = Recipe.objects.order_by("pk").values_list("pk", "effective_at", "dish", "prep", "modifier", "corrects")
         self._recipes = [row[:-1] for row in rows]
+        self._switches = switches()
         self._corrected = {row[2:-1] for row in rows if row[-1]}
 
     def digest(self, day: date, *, pinned: bool = False) -> str:
@@ -141,7 +147,8 @@ class _Terms:
         recipes = sorted({*first.values(), *reaching})
         hours = (branch.time_zone, branch.opens_at, branch.closes_at, branch.day_ends_at, branch.closed_weekdays)
         timed = "pinned" if pinned else branch.sale_times.filter(day__lt=day).aggregate(last=Max("revision"))["last"]
-        read = (REPLAY_VERSION, hours, self.lives, sorted(self.by_usage), recipes, timed)
+        read: tuple[object, ...] = (REPLAY_VERSION, hours, self.lives, sorted(self.by_usage), recipes, timed)
+        read += tuple(switch for switch in self._switches if switch[1] < day)
         return hashlib.sha256(repr(read).encode()).hexdigest()
 
     def allow(self, checkpoint: Checkpoint) -> bool:

@@ -107,6 +107,8 @@ NO_EFFECT = StockEffect(None)
 SOLD = StockEffect(LineEffect(Operation.USE, Tally.USED), negative=LineEffect(Operation.FIND, Tally.USED))
 # No fact has this kind. It marks the estimated daily use of an item that is bought by usage.
 DAILY_USAGE = "daily_usage"
+# Nor these. They mark a batch that is assumed made, and what it took.
+ASSUMED_BATCH, ASSUMED_USE = "assumed_batch", "assumed_use"
 
 STOCK_EFFECTS: dict[str, StockEffect] = {
     FactKind.COUNT: StockEffect(LineEffect(Operation.COUNT)),
@@ -132,6 +134,8 @@ STOCK_EFFECTS: dict[str, StockEffect] = {
     FactKind.BOOKING: NO_EFFECT,
     # The replay leaves out the fact that was taken back.
     FactKind.RETRACTION: NO_EFFECT,
+    ASSUMED_BATCH: StockEffect(LineEffect(Operation.RECEIVE)),
+    ASSUMED_USE: StockEffect(LineEffect(Operation.USE, Tally.USED)),
     DAILY_USAGE: StockEffect(LineEffect(Operation.USE_WHAT_IS_LEFT)),
 }
 

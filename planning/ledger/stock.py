@@ -9,7 +9,7 @@ from planning.branches.fields import to_quantity
 from planning.branches.models import DAY, Branch
 from planning.catalogue.models import Dish, Ingredient
 from planning.catalogue.recipes import RecipeBook
-from planning.ledger.books import Books, Count, apply
+from planning.ledger.books import Assumed, Books, Count, apply
 from planning.ledger.checkpoints import Position, advance, latest_position
 from planning.ledger.fact_kinds import DAILY_USAGE, FactKind
 from planning.ledger.lots import ZERO, Lot, Part
@@ -33,6 +33,12 @@ class Stock(Books):
     def quantity(self) -> Decimal | None:
         """What the books hold, past its date or not. None is unknown; below zero asks for a count."""
         return self.inventory.total if self.counts and not self.missing_days else None
+
+    @property
+    def assumed_batch(self) -> Assumed | None:
+        """The latest that the quantity rests on. A count since has replaced any earlier one."""
+        since = (batch for batch in reversed(self.assumed) if not self.counted_at or batch.at > self.counted_at)
+        return next((batch for batch in since if batch.change > 0), None)
 
     @property
     def needs_count(self) -> bool:

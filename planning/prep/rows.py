@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from engine.prep.contract import PrepLine
 from planning.catalogue.models import Ingredient
+from planning.ledger.books import Assumed
 from planning.prep.made import MadeBatch
 
 # A chance of running out that is worth telling.
@@ -36,6 +37,9 @@ class PrepRow:
     books: Decimal | None
     """Everything that the ledger holds of it. None is unknown."""
     is_estimated: bool
+    is_assumed_made: bool
+    assumed: Assumed | None
+    """The unrecorded batch that its stock rests on."""
     lacking: list[Lacking]
     used_in: set[int]
     """The stocked preps whose recipes take it."""

@@ -82,22 +82,25 @@ def _draw_up(branch: Branch) -> DayList:
     else:
         listed = _from(snapshot := recent_snapshot(branch))
     items = {str(pk): held.ingredient for pk, held in stock.items()}
-    stations = dict(PrepRoutine.objects.values_list("prep", "station"))
+    routines = {routine.prep_id: routine for routine in PrepRoutine.objects.defer("method")}
     newest = dict(batch_outputs(branch).values_list("ingredient").annotate(Max("fact")).order_by())
     made, awaits_sales = recorded_today(branch), is_over and trade.on(today).lacks_sales
     rows = []
     for day, line in listed.values():
         prep, held = items[line.prep], stock[int(line.prep)]
+        routine = routines.get(prep.pk) or PrepRoutine()
         feeding = (other for _, other in listed.values() if other.batches and line.prep in other.for_preps)
         rows.append(
             PrepRow(
                 prep=prep,
-                station=stations.get(prep.pk, ""),
+                station=routine.station,
                 line=line,
                 day=day,
                 is_for_later=day > today,
                 books=held.quantity,
                 is_estimated=held.estimated or awaits_sales,
+                is_assumed_made=routine.assumed_made,
+                assumed=held.assumed_batch,
                 lacking=[Lacking(items[lack.ingredient], lack.short, lack.due_today) for lack in line.lacking],
                 used_in=_used_in(snapshot, line.prep),
                 goes_into=[Portion(items[name], taken) for name, taken in line.for_preps.items()],

@@ -11,6 +11,7 @@ from planning.branches.models import Branch
 from planning.branches.wording import short_day, some_of
 from planning.catalogue.costing import Costs
 from planning.catalogue.models import Dish, Ingredient
+from planning.ledger.assumed_batches import preps_assumed
 from planning.ledger.models import FactKind, StockLine, TransferArrival
 from planning.ledger.stock import stock_of
 from planning.ledger.trade import Trade
@@ -68,6 +69,8 @@ def usage(branch: Branch, period: Period) -> Report:
     guessed = sorted(day for day, own in trade.days.items() if own.is_estimated and blind_since <= day <= period.last)
     if found and guessed:
         gaps += f"The sales of {some_of(map(short_day, guessed))} are estimates, so any error shows as unexplained. "
+    if found and (assumed := preps_assumed(blind_since, period.last)):
+        gaps += f"Unrecorded batches of {some_of(assumed)} are assumed made, so what they used is an estimate. "
     return Report(
         columns=[
             Column("Ingredient"),

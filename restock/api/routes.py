@@ -19,6 +19,7 @@ from planning.imports.services.tickets import post_ticket_lines
 from planning.ledger.services.sales import record_sales
 from planning.plans.selectors import newest_version
 from restock.api_schemas import BranchReading, PlanReading, StockReading, read_stock
+from restock.prep_readings import PrepReading, read_prep
 
 router = Router()
 
@@ -81,6 +82,11 @@ def branches(request: TokenRequest) -> list[BranchReading]:
 @router.get("/{branch_id}/stock", response=list[StockReading], summary="Stock now, lot by lot")
 def stock(request: TokenRequest, branch_id: Number) -> list[StockReading]:
     return read_stock(_branch(request, branch_id))
+
+
+@router.get("/{branch_id}/prep", response=list[PrepReading], summary="The prep list")
+def prep(request: TokenRequest, branch_id: Number) -> list[PrepReading]:
+    return read_prep(_branch(request, branch_id))
 
 
 @router.get("/{branch_id}/plan", response=PlanReading, summary="The newest plan version")

@@ -8,7 +8,7 @@ from planning.branches.errors import RefusedError
 from planning.proposals.payloads import Payload
 from restock.tools.contract import Caller, Effect, Run, Tool
 from restock.tools.proposing import proposing_tool, wait_for_decision
-from restock.tools.reading import business, buying, house, invoices, menu, records, stock
+from restock.tools.reading import business, buying, house, invoices, menu, prep, records, stock
 from restock.tools.replies import tidied
 from restock.tools.sections import show_section
 
@@ -20,6 +20,7 @@ _READING: tuple[Run, ...] = (
     business.list_branches,
     menu.list_menu,
     stock.list_stock,
+    prep.list_prep,
     house.list_customer_orders,
     menu.get_dish_performance,
     house.list_shifts,

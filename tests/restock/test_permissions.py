@@ -39,7 +39,7 @@ RULES = {
         admin:password_change admin:password_change_done
         tool:get_business_snapshot tool:list_branches tool:list_menu tool:list_stock tool:list_customer_orders
         tool:get_dish_performance tool:list_shifts tool:list_staff tool:list_suppliers tool:list_offers tool:get_plan
-        tool:list_proposals tool:list_audit_log tool:show_section""",
+        tool:list_prep tool:list_proposals tool:list_audit_log tool:show_section""",
     "read/record": "instruction transfer",
     "read/manage": "books-exports review credit backtest item invoice invoice-wordings",
     "record": """today-count today-waste today-sales today-closed today-estimate plan-now ask day-total
@@ -61,7 +61,7 @@ RULES = {
         till till-retry mailbox mailbox-read
         books-close books-sales books-export-take-back
         first-invoices first-invoices-add first-invoices-check first-invoices-undo
-        dish-add dish-edit prep-add prep-edit modifier-add modifier-edit item-add item-edit item-buying
+        prep-assume dish-add dish-edit prep-add prep-edit modifier-add modifier-edit item-add item-edit item-buying
         item-unit standing-edit
         offer-add offer-edit unit-remove duplicates merge
         proposal-new proposal-answer proposal-withdraw proposal-elasticity proposal-order-back
@@ -72,7 +72,7 @@ RULES = {
         books-reopen books-accounts books-tax
         till-key till-locations till-disconnect till-take-back mailbox-connect mailbox-disconnect""",
     "proposer": "tool:wait_for_decision tool-cancel",
-    "token": "api:branches api:stock api:plan api:plan_version",
+    "token": "api:branches api:stock api:prep api:plan api:plan_version",
     "till": "api:post_tickets api:post_day",
     "unused": "api:api-root admin:view_on_site",
 }

@@ -77,7 +77,7 @@ def _arguments(k):
     branch, price = k.branch, k.proposals[ProposalKind.PRICE_CHANGE]
     reset = urlsafe_base64_encode(str(k.staff.pk).encode()), default_token_generator.make_token(k.staff)
     table = {
-        "switch_branch api:stock api:plan api:post_tickets api:post_day": [branch],
+        "switch_branch api:stock api:prep api:plan api:post_tickets api:post_day": [branch],
         "api:plan_version": [(branch, k.version)],
         "setup": ["a-guess"],
         "password-reset": [reset],
@@ -114,7 +114,7 @@ def _arguments(k):
         "plan-pin plan-unpin stock-item count-unit waste-item waste-past-date": [k.veg],
         "item item-edit item-unit item-buying item-pack offer-add": [k.veg],
         "real-use-switch real-use-adopt": [k.veg],
-        "batch prep-edit prep-made prep-count": [k.sauce],
+        "batch prep-edit prep-made prep-count prep-assume": [k.sauce],
         "prep-label prep-undo": [k.batch],
         "dish dish-edit forecast-dish sold-out-dish": [k.soup],
         "modifier modifier-edit": [k.extra],

@@ -11,9 +11,10 @@ from django.db import models
 
 from planning.branches.models import Branch, User
 from planning.catalogue import services
-from planning.catalogue.models import Basis, Dish, Ingredient, Modifier, Offer, StorageArea, Supplier
+from planning.catalogue.models import Basis, Dish, Ingredient, Modifier, Offer, PrepRoutine, StorageArea, Supplier
 from planning.catalogue.recipes import RecipeBook, subject_of
 from planning.catalogue.services.correcting import RightRecipe
+from planning.ledger.services.prep_routines import routine_values, set_routine
 from planning.ledger.services.recipe_corrections import correct_recipe
 
 MODELS: dict[str, type[models.Model]] = {
@@ -35,6 +36,7 @@ class CatalogueEditor:
         readers: dict[str, Callable[[Any], object]] = {
             "fields": lambda row: type(row).objects.filter(pk=row.pk).values().first(),
             "recipe": _recipe,
+            "routine": _routine,
             "rule": lambda row: (
                 row.buying_rules.filter(branch=self.branch).values("basis", "minimum", "maximum").first()
             ),
@@ -57,6 +59,8 @@ class CatalogueEditor:
                 # The import's version is corrected, so that the days since go by the earlier recipe too.
                 if RecipeBook.load(**{subject_of(row)[0]: row}).versions:
                     correct_recipe(**who, row=row, right=right)
+            case "routine":
+                set_routine(**who, prep=row, **state)
             case "rule":
                 levels: dict[str, Any] = {
                     name: Decimal(level) for name in ("minimum", "maximum") if (level := (state or {}).get(name))
@@ -95,6 +99,11 @@ class CatalogueEditor:
             services.set_modifier_recipe(**common, modifier=row)
         else:
             services.set_prep_recipe(**common, prep=row, makes=makes, stocked=stocked)
+
+
+def _routine(prep: Ingredient) -> dict[str, object]:
+    routine = PrepRoutine.of(prep)
+    return routine_values(routine) | {"step": routine.step.normalize()}
 
 
 def _recipe(row: Dish | Ingredient | Modifier) -> dict[str, object]:

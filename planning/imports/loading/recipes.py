@@ -16,6 +16,7 @@ from planning.catalogue.recipes import RecipeBook
 from planning.catalogue.units import is_measure
 from planning.imports.loading.load import AlreadyReportedError, Load
 from planning.imports.loading.name_lookup import add_dish, add_ingredient, find
+from planning.imports.loading.routines import load_routine, routine_in
 from planning.imports.loading.unit_conversion import amount_in, quantity_of
 from planning.imports.reading.amounts import is_bare, with_unit
 from planning.imports.reading.findings import ABOUT_A_COLUMN, Problem, quoted
@@ -136,7 +137,7 @@ def _load_prep(load: Load, recipe: Recipe) -> None:
         lines = _lines(load, recipe)
         load.number = recipe.row
         if recipe.is_whole:
-            _set(load, prep, lines, makes, stocked=bool(recipe.cell("stocked")))
+            _set(load, prep, lines, makes, stocked=bool(recipe.cell("stocked")), routine=routine_in(recipe.records))
 
 
 def _portions(load: Load, recipe: Recipe) -> Decimal:
@@ -200,10 +201,18 @@ def _line(load: Load, record: Record) -> tuple[Ingredient, str]:
 
 
 def _set(
-    load: Load, row: Dish | Ingredient | Modifier, lines: Lines, makes: Decimal = Decimal(1), *, stocked: bool = False
+    load: Load,
+    row: Dish | Ingredient | Modifier,
+    lines: Lines,
+    makes: Decimal = Decimal(1),
+    *,
+    stocked: bool = False,
+    routine: dict[str, object] | None = None,
 ) -> None:
     with load.counting(new=not row.recipes.exists()), load.tracking("recipe", row):
         load.editor.set_recipe(row, lines.quantities, makes, stocked, lines.units)
+        if routine and isinstance(row, Ingredient):
+            load_routine(load, row, routine, stocked=stocked)
     for item, quantity in lines.quantities.items():
         load.show(recipe=row, ingredient=item, quantity=readable(quantity, item.unit))
         if isinstance(row, Ingredient):

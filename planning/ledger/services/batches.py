@@ -13,8 +13,10 @@ from planning.branches.models import DAY, Branch, User
 from planning.branches.revisions import acting
 from planning.catalogue.models import Ingredient, PrepRoutine
 from planning.catalogue.recipes import LATEST, RecipeBook, subject_of
+from planning.ledger.assumed_batches import FURTHER_KEY
 from planning.ledger.journal import Draft, Item, append
 from planning.ledger.models import Fact, FactKind, StockLine
+from planning.ledger.stock import stock_of
 
 
 def record_batch(
@@ -59,7 +61,8 @@ def record_listed_batch(
             raise ConflictError(_("That list is for another day, so nothing was recorded. Here is today's."))
         if since := batch_since(branch, prep, last_batch):
             return since.fact, False
-        key = f"prep-list/{prep.pk}/{branch.revision}"
+        assumed = stock_of(branch)[prep.pk].assumed_batch if PrepRoutine.of(prep).assumed_made else None
+        key = f"{FURTHER_KEY if assumed and assumed.day == day else 'prep-list/'}{prep.pk}/{branch.revision}"
         return record_batch(actor=actor, branch=branch, prep=prep, batches=batches, key=key), True
 
 

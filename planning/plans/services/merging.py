@@ -20,6 +20,7 @@ from planning.catalogue.services.absorbing import Pair
 from planning.catalogue.services.editing import editing
 from planning.ledger.journal import Draft, Item, append
 from planning.ledger.models import FactKind, Transfer
+from planning.ledger.services.prep_routines import inherit_routine
 from planning.ledger.services.stock import record_count
 from planning.ledger.stock import stock_of
 from planning.orders.models import COMMITTED, OrderLine, PurchaseOrder, StandingLine
@@ -89,6 +90,7 @@ def merge_items(
         recipes = absorbing.rewrite_recipes(pair, branch.now())
         offers = absorbing.succeed_offers(pair)
         absorbing.move_shelves(pair)
+        inherit_routine(duplicate, kept, branch.today())
         standing = StandingLine.objects.filter(standing_order__active=True)
         standing_lines = sum(standing.filter(offer=old).update(offer=new) for old, new in offers.items())
         # This trigger blocks approving and sending until there is a new plan, which will have one item instead of two.

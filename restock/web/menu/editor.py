@@ -21,6 +21,7 @@ from planning.catalogue.quantities import LONGEST, read_quantity
 from planning.catalogue.recipes import NO_RECIPE, RecipeBook, Version
 from planning.catalogue.services.correcting import RightRecipe
 from planning.catalogue.services.recipes import Units
+from planning.ledger.services.prep_routines import set_routine
 from planning.ledger.services.recipe_corrections import correct_recipe
 from restock.web.doubts import save_if_confirmed
 from restock.web.forecast.new_dishes import insist_on_a_guess
@@ -28,6 +29,7 @@ from restock.web.forms import DayField, FigureField, form_page, posted, refusals
 from restock.web.menu.conversions import Reading, attempt
 from restock.web.menu.costed import page_of
 from restock.web.menu.lines import LineReader, TypedLine
+from restock.web.menu.routine import RoutineForm
 from restock.web.money_boxes import MoneyFigure
 from restock.web.request import BranchRequest
 
@@ -139,6 +141,8 @@ class PrepForm(RecipeForm):
     )
     batch: Reading[Decimal] = Reading()
 
+    routine: RoutineForm | None = None
+
     class Meta:
         model = Ingredient
         formfield_callback = typed_numbers
@@ -146,12 +150,20 @@ class PrepForm(RecipeForm):
         labels = {"shelf_life_days": "Days it keeps"}
         help_texts = {"unit": "Such as kg, L or each.", "shelf_life_days": "Counting the day it is made."}
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.routine = RoutineForm.beside(self, self.instance)
+
+    def keep_to_the_recipe(self) -> None:
+        super().keep_to_the_recipe()
+        self.routine = None
+
     def open_at(self, version: Version) -> None:
         makes = as_typed(version.makes, self.instance.unit) if version.lines else ""
         self.initial = {**self.initial, "makes": makes, "stocked": version.stocked}
 
     def is_ready(self, request: BranchRequest, lines: list[TypedLine]) -> bool:
-        if not self.is_valid():
+        if not self.is_valid() or (self.routine and self.routine.errors):
             return False
         if not lines and not self.instance.pk:
             self.add_error(None, "Add at least one thing that goes into it.")
@@ -169,6 +181,8 @@ class PrepForm(RecipeForm):
         prep = services.save_ingredient(actor=request.user, branch=request.branch, ingredient=self.instance)
         batch = {"quantities": lines, "makes": self.batch.value, "stocked": self.cleaned_data["stocked"]}
         services.set_prep_recipe(actor=request.user, branch=request.branch, prep=prep, units=units, **batch)
+        if self.routine and self.routine.is_bound:
+            set_routine(actor=request.user, branch=request.branch, prep=prep, **self.routine.cleaned_data)
 
 
 def edit(request: BranchRequest, form_class: type[RecipeForm], pk: int | None = None) -> HttpResponse:

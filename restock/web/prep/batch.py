@@ -15,22 +15,20 @@ from planning.branches.access import Right, require
 from planning.branches.local import short_day, unit_word
 from planning.branches.models import DAY, Branch
 from planning.catalogue.models import Ingredient, PrepRoutine
-from planning.catalogue.plausibility import yield_doubt
 from planning.catalogue.recipes import RecipeBook
-from planning.counting.usual import count_doubts
-from planning.ledger.journal import Item, is_recorded
-from planning.ledger.services.batches import batch_outputs, batch_since, record_batch
+from planning.ledger.journal import is_recorded
+from planning.ledger.services.batches import batch_outputs, record_batch
 from planning.prep.made import MadeBatch
 from planning.prep.scaling import scaled_recipe
 from planning.prep.selectors import prep_list_of
 from restock.web.doubts import is_confirmed
 from restock.web.forms import FigureField, KeyedForm, form_page, posted, refusals_on
 from restock.web.prep import wording
+from restock.web.prep.doubts import DAYS_BACK, amount_doubts, doubling_doubts
 from restock.web.prep.lookups import find_stocked_prep
 from restock.web.request import BranchRequest
 from restock.web.stock.forms import Quantity
 
-DAYS_BACK = 6
 FINEST_PART = Decimal("0.001")
 
 
@@ -106,8 +104,5 @@ def _doubts(branch: Branch, prep: Ingredient, makes: Decimal, form: BatchForm) -
     expected, seen = form.cleaned_data["batches"] * makes, form.cleaned_data["last_batch"]
     if not expected or is_recorded(branch, form.cleaned_data["key"]):
         return []
-    made = form.cleaned_data["made"] or expected
-    doubts = [doubt] if (doubt := yield_doubt(prep, made, expected)) else count_doubts(branch, [Item(prep, made)])
-    if seen is not None and (since := batch_since(branch, prep, seen)):
-        doubts += [wording.already_recorded(branch, MadeBatch.of(since)), _("Save this only if it is another batch.")]
-    return doubts
+    made, at = form.cleaned_data["made"] or expected, form.at or branch.now()
+    return [*amount_doubts(branch, prep, made, expected), *doubling_doubts(branch, prep, at, seen)]

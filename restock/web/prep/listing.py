@@ -17,6 +17,7 @@ from planning.ledger.corrections import MISTAKE
 from planning.ledger.journal import Item
 from planning.ledger.models import FactKind
 from planning.ledger.services.batches import batch_outputs, record_listed_batch
+from planning.ledger.services.prep_routines import set_routine
 from planning.ledger.services.retractions import retract
 from planning.ledger.services.stock import record_count
 from planning.prep.made import MadeBatch
@@ -85,6 +86,16 @@ def count(request: BranchRequest, pk: int) -> HttpResponse:
         return reswap(retarget(form_page(request, "parts/doubts.html", form), f"#prep-doubts-{pk}"), "innerHTML")
     record_count(actor=request.user, branch=request.branch, items=items, key=form.cleaned_data["key"])
     messages.success(request, wording.counted(items[0]))
+    return _list_again(request)
+
+
+@require_POST
+def assume(request: BranchRequest, pk: int) -> HttpResponse:
+    require(request.user, request.branch, Right.MANAGE)
+    set_routine(actor=request.user, branch=request.branch, prep=(prep := find_stocked_prep(pk)), assumed_made=True)
+    request.branch.refresh_from_db()
+    told = _("Batches of %(prep)s that nobody records are now assumed. You can turn that off in its recipe.")
+    messages.success(request, told % {"prep": prep})
     return _list_again(request)
 
 

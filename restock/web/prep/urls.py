@@ -7,6 +7,7 @@ urlpatterns = [
     path("prep/print/", listing.printable, name="prep-print"),
     path("prep/<int:pk>/made/", listing.made, name="prep-made"),
     path("prep/<int:pk>/count/", listing.count, name="prep-count"),
+    path("prep/<int:pk>/assume/", listing.assume, name="prep-assume"),
     path("prep/batches/<int:pk>/undo/", listing.undo, name="prep-undo"),
     path("prep/batches/<int:pk>/label/", label.label, name="prep-label"),
     path("stock/batches/", listing.old_address, name="batches"),

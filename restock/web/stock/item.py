@@ -12,13 +12,13 @@ from django.utils.translation import gettext_lazy
 
 from planning.branches.models import DAY, Branch
 from planning.catalogue.costing import Costs
-from planning.catalogue.models import Ingredient
 from planning.catalogue.recipes import RecipeBook
 from planning.counting.variances import Variance
 from planning.ledger.checkpoints import COUNTS_KEPT
 from planning.ledger.fact_kinds import line_effect
 from planning.ledger.models import FactKind
 from planning.ledger.movements import sales_movements
+from planning.ledger.stock import Stock
 from planning.ledger.trade import Trade
 from planning.plans.status import BranchStatus
 from planning.plans.use_findings import UseFinding, recipes_with
@@ -59,7 +59,7 @@ def item(request: BranchRequest, pk: int) -> HttpResponse:
         "counts": [
             Variance(stock_item.ingredient, count, unit_cost) for count in stock_item.stock.counts[::-1][:COUNTS_KEPT]
         ],
-        "moves": _moves(branch, stock_item.ingredient, costs.book),
+        "moves": _moves(branch, stock_item.stock, costs.book),
         "finding": finding,
         "recipes": recipes_with(costs.book, stock_item.ingredient) if finding and finding.can_be_adopted else [],
         "has_other_branches": Branch.objects.exclude(pk=branch.pk).exists(),
@@ -69,14 +69,17 @@ def item(request: BranchRequest, pk: int) -> HttpResponse:
     return render(request, "stock/item.html", context)
 
 
-def _moves(branch: Branch, ingredient: Ingredient, book: RecipeBook) -> list[MovementRow]:
+def _moves(branch: Branch, stock: Stock, book: RecipeBook) -> list[MovementRow]:
     """Newest first."""
-    since = branch.today() - RECENT
+    since, ingredient = branch.today() - RECENT, stock.ingredient
     moves = [
         MovementRow(min(sold.at, branch.now()), _("Used by sales"), -sold.quantity, str(SOURCES[sold.estimated]))
         for sold in sales_movements(Trade.load(branch, since=since), book, [], since)
         if sold.ingredient_id == ingredient.pk
     ]
+    for assumed in (assumed for assumed in stock.assumed if assumed.day >= since):
+        what = _("Assumed made") if assumed.change > 0 else _("Went into an assumed batch")
+        moves.append(MovementRow(assumed.at, what, assumed.change, _("An estimate: nobody recorded the batch")))
     facts = branch.facts.in_force().filter(day__gte=since).exclude(kind=FactKind.COUNT)
     for line in ingredient.stock_lines.filter(fact__in=facts).select_related("fact__author"):
         fact = line.fact

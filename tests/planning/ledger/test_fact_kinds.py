@@ -5,7 +5,7 @@ import pytest
 
 from engine.triggers import Trigger
 from planning.ledger.books import Books, apply
-from planning.ledger.fact_kinds import DAILY_USAGE, STOCK_EFFECTS, FactKind
+from planning.ledger.fact_kinds import ASSUMED_BATCH, ASSUMED_USE, DAILY_USAGE, STOCK_EFFECTS, FactKind
 from planning.ledger.journal import Draft, Item, append
 from planning.ledger.lots import Lots, Part
 from planning.ledger.movements import Movement
@@ -23,7 +23,7 @@ def after(kind: str, quantity: int) -> Books:
 
 
 def test_every_kind_of_fact_states_its_effect_on_stock():
-    assert set(STOCK_EFFECTS) == {*FactKind, DAILY_USAGE}
+    assert set(STOCK_EFFECTS) == {*FactKind, DAILY_USAGE, ASSUMED_BATCH, ASSUMED_USE}
 
 
 @pytest.mark.parametrize(
