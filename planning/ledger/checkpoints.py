@@ -3,7 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from django.db.models import Max, Q, QuerySet
@@ -13,7 +13,7 @@ from planning.branches.models import DAY, Branch
 from planning.branches.revisions import locked
 from planning.catalogue.models import Basis, Ingredient, Recipe
 from planning.catalogue.recipes import RecipeBook
-from planning.ledger.assumed_batches import Assuming, further_batches, switches
+from planning.ledger.assumed_batches import Assuming, Switch, further_batches, switches
 from planning.ledger.books import MOST_LEARNED_FROM, Books
 from planning.ledger.lots import Lots
 from planning.ledger.models import Checkpoint, Fact, FactKind
@@ -36,6 +36,8 @@ class Position:
     books: dict[int, Books]
     first_counted: date = date.max
     missing_days: list[date] = field(default_factory=list)
+    switches: list[Switch] = field(default_factory=list)
+    """Of assumed batches, as they are now."""
 
 
 _ADAPTER = TypeAdapter(Position)
@@ -53,9 +55,10 @@ def latest_position(branch: Branch, by: date = date.max, *, pinned: bool = True)
         for checkpoint in untried:
             serves = terms.allow(checkpoint) or (pinned and terms.allow_pinned(checkpoint))
             if serves and (text := _position_of(checkpoint)):
-                return _ADAPTER.validate_json(text)
+                return replace(_ADAPTER.validate_json(text), switches=terms.switches)
         tried.update(map(_stamp, untried))
-    return Position(date.min, terms.by_usage, {pk: Books(Lots(life)) for pk, life in terms.lives})
+    empty = {pk: Books(Lots(life)) for pk, life in terms.lives}
+    return Position(date.min, terms.by_usage, empty, switches=terms.switches)
 
 
 def advance(
@@ -70,10 +73,10 @@ def advance(
     needed = min([since, branch.today(), *(branch.business_day(own[0].at) for own in learned_from if own)])
     if not trade or trade.since > needed:
         trade = _reaching_back(Trade.load(branch, since=needed), trade)
-    further = further_batches(branch, recorded, assumed := switches())
+    further = further_batches(branch, recorded, position.switches)
     moved = [*recorded, *sales_movements(trade, book, [*counts, *further], since, before=to)]
-    if assumed:
-        moved += Assuming(branch, book, assumed, further).movements(position.books, moved, position.day, to)
+    if position.switches:
+        moved += Assuming(branch, book, position.switches, further).movements(position.books, moved, position.day, to)
     movements = defaultdict(list)
     for movement in in_order(moved):
         movements[movement.ingredient_id].append(movement)
@@ -135,7 +138,7 @@ class _Terms:
         self.by_usage = set(branch.buying_rules.filter(basis=Basis.USAGE).values_list("ingredient", flat=True))
         rows = Recipe.objects.order_by("pk").values_list("pk", "effective_at", "dish", "prep", "modifier", "corrects")
         self._recipes = [row[:-1] for row in rows]
-        self._switches = switches()
+        self.switches = switches()
         self._corrected = {row[2:-1] for row in rows if row[-1]}
 
     def digest(self, day: date, *, pinned: bool = False) -> str:
@@ -148,7 +151,7 @@ class _Terms:
         hours = (branch.time_zone, branch.opens_at, branch.closes_at, branch.day_ends_at, branch.closed_weekdays)
         timed = "pinned" if pinned else branch.sale_times.filter(day__lt=day).aggregate(last=Max("revision"))["last"]
         read: tuple[object, ...] = (REPLAY_VERSION, hours, self.lives, sorted(self.by_usage), recipes, timed)
-        read += tuple(switch for switch in self._switches if switch[1] < day)
+        read += tuple(switch for switch in self.switches if switch[1] < day)
         return hashlib.sha256(repr(read).encode()).hexdigest()
 
     def allow(self, checkpoint: Checkpoint) -> bool:

@@ -40,6 +40,7 @@ class PrepRow:
     is_assumed_made: bool
     assumed: Assumed | None
     """The unrecorded batch that its stock rests on."""
+    booked: Decimal
     lacking: list[Lacking]
     used_in: set[int]
     """The stocked preps whose recipes take it."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from decimal import Decimal
 
 from django.db.models import Max
 
@@ -101,6 +102,8 @@ def _draw_up(branch: Branch) -> DayList:
                 is_estimated=held.estimated or awaits_sales,
                 is_assumed_made=routine.assumed_made,
                 assumed=held.assumed_batch,
+                # Under `cash`, the engine takes all that is expected as booked.
+                booked=Decimal(0) if snapshot.policy.objective == "cash" else line.booked,
                 lacking=[Lacking(items[lack.ingredient], lack.short, lack.due_today) for lack in line.lacking],
                 used_in=_used_in(snapshot, line.prep),
                 goes_into=[Portion(items[name], taken) for name, taken in line.for_preps.items()],

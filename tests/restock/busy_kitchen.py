@@ -44,6 +44,7 @@ from planning.invoices.services.taking_back import take_back_invoice
 from planning.ledger.journal import Item
 from planning.ledger.services.batches import record_batch
 from planning.ledger.services.occasions import record_booking
+from planning.ledger.services.prep_routines import set_routine
 from planning.ledger.services.stock import record_count, record_waste
 from planning.ledger.services.transfers import receive_transfer, send_transfer
 from planning.mailboxes.models import Mailbox
@@ -145,6 +146,7 @@ class BusyKitchen(Kitchen):
         self.veg, self.twin = self.ingredient(typed("Leek")), self.ingredient(typed("Leeks"))
         self.edit(self.veg, category=typed("Veg"), second_name=typed("Puerro"))
         self.sauce = self.prep(typed("Sauce"), {self.veg: 1}, makes=2, stocked=True)
+        set_routine(**self.as_manager, prep=self.sauce, station=typed("Wok")[:60], method=typed("Stir"))
         self.soup = self.dish(typed("Soup"), {self.veg: 0.2}, second_name=typed("Sopa"))
         self.extra = catalogue.save_modifier(**manager, modifier=Modifier(name=typed("Extra")))
         catalogue.set_modifier_recipe(**manager, modifier=self.extra, quantities={self.veg: dec(1)})

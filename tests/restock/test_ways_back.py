@@ -30,7 +30,7 @@ from planning.ledger.journal import Item
 from planning.ledger.models import FactKind, Measure, Transfer
 from planning.ledger.services import occasions, sales
 from planning.ledger.services import transfer_corrections as transfers
-from planning.ledger.services.batches import record_batch
+from planning.ledger.services.batches import record_batch, record_listed_batch
 from planning.ledger.services.day_totals import record_day_total
 from planning.ledger.services.recipe_corrections import correct_recipe
 from planning.ledger.services.retractions import retract
@@ -69,7 +69,8 @@ WAYS_BACK = """retract take_back_delivery take_back_return take_back_settlement 
     take_back_invoice discard_draft restore_draft forget_wording
     retire_token withdraw disconnect_till take_back_till_sales disconnect_mailbox undo_invoice_import"""
 # Each sets a value, and the way back is to set the earlier one.
-SETTINGS = """open_branch edit_branch add_person bring_in grant_role set_role save_ingredient save_kitchen_unit
+SETTINGS = """set_routine
+    open_branch edit_branch add_person bring_in grant_role set_role save_ingredient save_kitchen_unit
     save_dish save_modifier set_recipe set_prep_recipe set_modifier_recipe adopt_real_use set_buying_rule
     save_storage_area set_storage_areas save_supplier save_offer save_closure save_staff_member save_shift set_rules
     set_policy set_weekly_pattern set_estimating set_as_written match_names match_name add_as_dish
@@ -175,6 +176,11 @@ for arguments in [
     ("discard_past_date", FactKind.WASTE, lambda k: discard_past_date(**k.keyed(), ingredient=k.cream)),
     ("record_correction", FactKind.CORRECTION, lambda k: record_correction(**k.keyed(), items=three(k), note="Found")),
     ("record_batch", FactKind.BATCH, lambda k: record_batch(**k.keyed(), prep=k.sauce, batches=dec(2))),
+    (
+        "record_listed_batch",
+        FactKind.BATCH,
+        lambda k: record_listed_batch(**k.as_manager, prep=k.sauce, batches=dec(2), day=THU, last_batch=0),
+    ),
     ("record_sales", FactKind.SALES, lambda k: k.sell(TUE, {k.soup: 100})),
     (
         "record_closing_sheet",

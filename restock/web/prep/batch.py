@@ -9,7 +9,6 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from planning.branches.access import Right, require
 from planning.branches.local import short_day, unit_word
@@ -45,12 +44,11 @@ class ScaleForm(forms.Form):
 
 
 class BatchForm(KeyedForm):
-    batches = FigureField(gettext_lazy("How many batches"))
     last_batch = forms.IntegerField(widget=forms.HiddenInput, required=False, min_value=0, max_value=2**62)
 
     def __init__(self, branch: Branch, prep: Ingredient, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.branch = branch
+        self.fields["batches"] = FigureField(_("How many batches"))
         self.fields["made"] = Quantity(
             prep,
             label=_("What it came to, in %(unit)s") % {"unit": unit_word(prep.unit, 2)},

@@ -13,9 +13,9 @@ from django_htmx.http import reswap, retarget
 from planning.branches.access import Right, require
 from planning.branches.errors import ConflictError, RefusedError
 from planning.counting.usual import count_doubts
-from planning.ledger.corrections import MISTAKE
 from planning.ledger.journal import Item
 from planning.ledger.models import FactKind
+from planning.ledger.notes import MISTAKE
 from planning.ledger.services.batches import batch_outputs, record_listed_batch
 from planning.ledger.services.prep_routines import set_routine
 from planning.ledger.services.retractions import retract

@@ -73,7 +73,8 @@ def test_a_prep_that_goes_negative_can_be_assumed_and_then_logged_late(k, cook, 
         assert "Its stock is an estimate: 8 L is assumed made on Mon 2 Mar." in words(cook.get(page))
     assert "Went into an assumed batch" in words(cook.get(f"/stock/items/{k.miso.pk}/"))
     assert "An estimate: nobody recorded the batch" in words(cook.get("/stock/"))
-    assert "choose that day, or it will count twice" in words(asked := cook.submit(card(k.broth), {"batches": "2"}))
+    asked = cook.submit(card(k.broth), {"batches": "2"})
+    assert "choose that day, or it will count twice" in words(asked)
     cook.submit(asked, {"when": MON})
     assert (k.holds(k.broth, k.miso), k.stock(k.broth).assumed_batch) == ([2, 4], None)
 

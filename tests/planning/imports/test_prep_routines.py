@@ -1,0 +1,56 @@
+import pytest
+
+from planning.catalogue.models import Ingredient, PrepRoutine
+from planning.imports.services.undoing import undo_import
+from planning.ledger.services.prep_routines import routine_values, set_routine
+from tests.importing import attempt, causes, load
+from tests.kitchen import dec
+
+FILE = """Prep,Makes,Stocked,Station,Prep days,Ready in,Min batch,Ingredient,Qty,Instructions,Assume made
+Braise,2 kg,yes,Wok,Mon Thu,overnight,1/2,Pork belly,3 kg,Sear the pork.,yes
+Braise,,,,,,,Cream,200 ml,Add the cream.,
+"""
+
+
+def routine():
+    return routine_values(PrepRoutine.of(Ingredient.objects.get(name="Braise")))
+
+
+@pytest.fixture
+def braise(stocked):
+    prep = stocked.ingredient("Braise")
+    set_routine(**stocked.as_manager, prep=prep, station="Oven")
+    return prep
+
+
+def test_a_file_of_preps_may_say_how_each_is_made_and_undoing_it_puts_that_back(stocked, braise):
+    before = routine()
+    load(stocked, "preps", FILE)
+    assert routine() == {
+        "station": "Wok",
+        "days": ["mon", "thu"],
+        "lead_days": 1,
+        "step": dec(0.5),
+        "method": "Sear the pork.\nAdd the cream.",
+        "assumed_made": True,
+    }
+    undo_import(actor=stocked.manager, job=stocked.branch.imports.get())
+    assert routine() == before
+
+
+def test_a_file_that_does_not_say_leaves_the_routine(stocked, braise):
+    load(stocked, "preps", "prep,makes,stocked,ingredient,quantity\nBraise,2 kg,yes,Pork belly,3 kg")
+    assert routine()["station"] == "Oven"
+
+
+@pytest.mark.parametrize(
+    ("slip", "cause"),
+    [
+        (("1/2", "1/3"), "is not a part of a batch"),
+        (("Braise,,,,", "Braise,,,Grill,"), "differ in their station"),
+        (("overnight", "400"), "lead days"),
+    ],
+)
+def test_a_routine_that_makes_no_sense_is_refused(stocked, braise, slip, cause):
+    [(_, told)] = causes(attempt(stocked, "preps", FILE.replace(*slip)))
+    assert cause in told
