@@ -6,12 +6,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Exists, Max, Q, QuerySet
 from pydantic import TypeAdapter
 
 from planning.branches.models import DAY, Branch
 from planning.branches.revisions import locked
-from planning.catalogue.models import Basis, Ingredient, Recipe
+from planning.catalogue.models import AssumedMaking, Basis, Ingredient, Recipe
 from planning.catalogue.recipes import RecipeBook
 from planning.ledger.assumed_batches import Assuming, Switch, further_batches, switches
 from planning.ledger.books import MOST_LEARNED_FROM, Books
@@ -134,11 +134,13 @@ class _Terms:
 
     def __init__(self, branch: Branch) -> None:
         self._branch = branch
-        self.lives = list(Ingredient.objects.order_by("pk").values_list("pk", "shelf_life_days"))
+        items = Ingredient.objects.order_by("pk").annotate(switched=Exists(AssumedMaking.objects.all()))
+        lives = list(items.values_list("pk", "shelf_life_days", "switched"))
+        self.lives = [row[:2] for row in lives]
         self.by_usage = set(branch.buying_rules.filter(basis=Basis.USAGE).values_list("ingredient", flat=True))
         rows = Recipe.objects.order_by("pk").values_list("pk", "effective_at", "dish", "prep", "modifier", "corrects")
         self._recipes = [row[:-1] for row in rows]
-        self.switches = switches()
+        self.switches = switches() if any(row[2] for row in lives) else []
         self._corrected = {row[2:-1] for row in rows if row[-1]}
 
     def digest(self, day: date, *, pinned: bool = False) -> str:
