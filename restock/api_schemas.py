@@ -10,6 +10,7 @@ from engine.explanation.contract import Extra
 from engine.values import Frozen
 from planning.branches.models import Branch
 from planning.catalogue.recipes import RecipeBook
+from planning.ledger.fact_kinds import LotState
 from planning.plans.delivery_state import Unordered
 from planning.plans.line_reasons import line_reasons
 from planning.plans.models import PlanDelivery, PlanVersion
@@ -35,6 +36,8 @@ class LotReading(Frozen):
     quantity: Decimal
     use_by: date
     date_estimated: bool
+    state: LotState = LotState.FRESH
+    ready_on: date | None = Field(None, description="Before this day it is still cooking or thawing.")
 
 
 class DueReading(Frozen):
@@ -76,6 +79,7 @@ class StockReading(Frozen):
         None, description="The 80% range of what is there and in date. Null while `quantity` serves."
     )
     cost_category: str = Field("food", description="One of food, drink, packaging and cleaning.")
+    frozen: Decimal | None = Field(None, description="The part of `quantity` that is in the freezer.")
 
 
 def read_stock(branch: Branch, branch_status: BranchStatus | None = None) -> list[StockReading]:
@@ -90,10 +94,8 @@ def read_stock(branch: Branch, branch_status: BranchStatus | None = None) -> lis
             certainty="unknown" if held.quantity is None else "estimated" if held.estimated else "counted",
             counted_at=held.counted_at,
             on_order=sum((due.quantity for due in supplies.on_order[pk]), Decimal(0)),
-            lots=[
-                LotReading(quantity=lot.quantity, use_by=lot.use_by, date_estimated=lot.date_estimated)
-                for lot in (() if held.quantity is None else held.lots)
-            ],
+            lots=[LotReading(**_fields(LotReading, lot)) for lot in (() if held.quantity is None else held.lots)],
+            frozen=None if held.quantity is None else held.frozen,
             due=[DueReading(**_fields(DueReading, due)) for due in supplies.on_order[pk]],
             runs_short_on=short.day if (short := branch_status.shortages.get(pk)) else None,
             saved_by=RefillReading(**_fields(RefillReading, short.saved_by)) if short and short.saved_by else None,

@@ -9,7 +9,8 @@ PARTS = 5
 
 def kitchen_step(amount: Decimal, unit: str) -> Decimal:
     """The largest of … 0.1, 0.5, 1, 5, 10 … that goes into `amount` five times. What is counted comes whole."""
+    if is_counted(unit):
+        return Decimal(1)
     most = amount / PARTS
     power = Decimal(10) ** most.adjusted()
-    step = 5 * power if most >= 5 * power else power
-    return Decimal(1) if is_counted(unit) and amount >= 1 else step
+    return 5 * power if most >= 5 * power else power

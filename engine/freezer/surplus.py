@@ -57,6 +57,5 @@ def more_batches(surplus: Unused, each: Decimal, batch: Batch, line: PrepLine, h
     if surplus.last < 0 or not line.is_making_day or line.unknown:
         return ZERO
     supplies = [*held, *(made(day, batches) for day, batches in enumerate(line.daily_batches[: surplus.last + 1]))]
-    with_all = [*supplies, made(0, surplus.quantity / each)]
-    useful = sum(shortage(supplies, line.daily_use), ZERO) - sum(shortage(with_all, line.daily_use), ZERO)
-    return round(useful / batch.makes / batch.step, 6) // 1 * batch.step
+    unmet = sum(shortage(supplies, line.daily_use)[batch.lead_days : batch.lead_days + life], ZERO)
+    return round(min(unmet / batch.makes, surplus.quantity / each) / batch.step, 6) // 1 * batch.step

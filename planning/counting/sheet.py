@@ -1,7 +1,7 @@
 """A branch's one count sheet as it stands: what each figure comes to, and which totals can be recorded."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Literal, Self
@@ -21,6 +21,7 @@ from planning.counting.layout import Place, SheetSection, sections_of, stocked_i
 from planning.counting.models import Figure, Stocktake
 from planning.ledger.journal import Item
 from planning.ledger.models import FactKind, StockLine
+from planning.ledger.out_of_sight import OutOfSight, out_of_sight
 
 # Stock moves between shelves, so figures further apart than this do not add up to anything.
 ONE_ROUND = timedelta(hours=3)
@@ -81,6 +82,13 @@ class IngredientTotal:
     def at(self) -> datetime:
         return max(reading.figure.typed_at for _, reading in self.readings)
 
+    def checked_against(self, apart: OutOfSight | None) -> Self:
+        """A total that seems to leave out the freezer is queried on its last figure, unless that has been confirmed."""
+        *earlier, (section, last) = self.readings
+        if apart and last.figure.usual and not self.obstacle and (doubt := apart.doubt(self.ingredient, self.total)):
+            return replace(self, readings=[*earlier, (section, replace(last, doubt="large", question=doubt))])
+        return self
+
 
 class CountSheet:
     def __init__(self, branch: Branch) -> None:
@@ -94,7 +102,9 @@ class CountSheet:
         counted = [ingredients[pk] for pk, own in places.items() if any(figure for _, figure in own)]
         prefetch_related_objects(counted, *Ingredient.conversions())
         latest = _latest_counts(branch, self.figures)
-        self.tallies = [_tally(branch, item, places[item.pk], latest.get(item.pk)) for item in counted]
+        tallies = (_tally(branch, item, places[item.pk], latest.get(item.pk)) for item in counted)
+        self.out_of_sight = out_of_sight(branch)
+        self.tallies = [tally.checked_against(self.out_of_sight.get(tally.ingredient.pk)) for tally in tallies]
 
     @property
     def ready(self) -> list[IngredientTotal]:

@@ -10,6 +10,7 @@ from planning.catalogue.plausibility import count_doubt, movement_doubt
 from planning.ledger.fact_kinds import Operation, kinds_that
 from planning.ledger.journal import Item
 from planning.ledger.models import StockLine
+from planning.ledger.out_of_sight import out_of_sight
 
 PERIOD = 120 * DAY
 LATEST_FEW = 5
@@ -37,6 +38,16 @@ def usual_quantities(branch: Branch, ingredient_ids: Collection[int]) -> dict[in
 
 
 def count_doubts(branch: Branch, items: Sequence[Item]) -> list[str]:
+    apart = out_of_sight(branch)
+    return size_doubts(branch, items) + [
+        f"{item.ingredient!s}: {doubt}"
+        for item in items
+        if (own := apart.get(item.ingredient.pk)) and (doubt := own.doubt(item.ingredient, item.quantity))
+    ]
+
+
+def size_doubts(branch: Branch, items: Sequence[Item]) -> list[str]:
+    """For what is counted, delivered or made."""
     usual = usual_quantities(branch, [item.ingredient.pk for item in items])
     return [
         f"{item.ingredient!s}: {doubt}"

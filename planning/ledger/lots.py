@@ -46,6 +46,10 @@ class Lot:
     def is_ready(self, day: date) -> bool:
         return not self.is_frozen and (self.ready_on is None or self.ready_on <= day)
 
+    def can_be_frozen(self, day: date) -> bool:
+        """Whatever its date. A batch that is still cooking cannot."""
+        return self.is_ready(day) or self.state == LotState.THAWED
+
     def is_named_by(self, part: Part) -> bool:
         return self.use_by == part.use_by and self.is_frozen == (part.state == LotState.FROZEN)
 

@@ -4,8 +4,9 @@ from django.utils.translation import gettext, gettext_noop
 
 MISTAKE = gettext_noop("Entered by mistake")
 PAST_ITS_DATE = gettext_noop("Past its date")
+SPOILED = gettext_noop("Spoiled")
 WASTE_REASONS = (
-    gettext_noop("Spoiled"),
+    SPOILED,
     PAST_ITS_DATE,
     gettext_noop("Dropped or spilt"),
     gettext_noop("Cooked wrong"),

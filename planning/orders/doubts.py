@@ -11,7 +11,7 @@ from planning.branches.models import Branch
 from planning.catalogue.models import Supplier
 from planning.catalogue.plausibility import overdrawing_doubt
 from planning.catalogue.units import after_merges
-from planning.counting.usual import count_doubts
+from planning.counting.usual import size_doubts
 from planning.ledger.journal import Item
 from planning.ledger.stock import stock_of
 from planning.orders.arrivals import Arrival
@@ -31,7 +31,7 @@ def delivery_doubts(
     """Prices and packs are held against the order's by `terms_doubts`."""
     unordered = [Item(a.goods.ingredient, a.accepted) for a in arrivals if not a.is_what_was_ordered]
     doubts = [doubt(arrival) for arrival in arrivals for doubt in (_too_many, _odd_weight, _overbilled)]
-    doubts += count_doubts(branch, unordered) if unordered else []
+    doubts += size_doubts(branch, unordered) if unordered else []
     goods, agreed = sum(a.payable for a in arrivals), order.delivery_fee + order.emergency_fee if order else 0
     doubts.append(_high_fees(fees, Decimal(agreed), Decimal(goods), branch.currency))
     return list(filter(None, doubts))
@@ -43,7 +43,7 @@ def purchase_doubts(
     """For what no plan has checked. Its delivery will be held against it, so a slip here would pass at the door too."""
     before = dict(instead_of.lines.values_list("offer", "packs")) if instead_of else {}
     more = [each for each in goods if not each.offer or each.packs > before.get(each.offer.pk, 0)]
-    doubts = count_doubts(branch, [Item(each.ingredient, each.packs * each.pack_size) for each in more])
+    doubts = size_doubts(branch, [Item(each.ingredient, each.packs * each.pack_size) for each in more])
     agreed = max(supplier.delivery_fee + supplier.emergency_fee, instead_of.delivery_fee if instead_of else 0)
     doubts.append(_high_fees(fee, Decimal(agreed), Decimal(sum(each.cost for each in goods)), branch.currency))
     return list(filter(None, doubts))

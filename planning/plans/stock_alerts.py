@@ -22,6 +22,7 @@ class DatedLot(NamedTuple):
     estimated: bool
     use_by: date
     date_estimated: bool
+    is_frozen: bool
 
 
 class ItemToCount(NamedTuple):
@@ -56,7 +57,9 @@ class StockAlerts:
             if stock.needs_count:
                 doubts.append(ItemToCount(item, quantity, bool(stock.missing_days)))
             for lot in stock.lots if quantity is not None else ():
-                lots.append(DatedLot(item, lot.quantity, stock.estimated, lot.use_by, lot.date_estimated))
+                lots.append(
+                    DatedLot(item, lot.quantity, stock.estimated, lot.use_by, lot.date_estimated, lot.is_frozen)
+                )
         lots.sort(key=lambda lot: lot.use_by)
         return cls(
             is_empty=not kept,
@@ -68,4 +71,4 @@ class StockAlerts:
 
 
 def _item(stock: Stock) -> ItemLabel:
-    return ItemLabel(stock.ingredient.pk, stock.ingredient.name, stock.ingredient.unit)
+    return ItemLabel(stock.ingredient.pk, str(stock.ingredient), stock.ingredient.unit)

@@ -147,6 +147,8 @@ class Supplies:
 
     def __init__(self, branch: Branch, use: ExpectedUse | None = None) -> None:
         self.branch, self._use = branch, use
+        self.run = use.run if use else None
+        """The id of the run whose expected use this is."""
 
     @cached_property
     def _books(self) -> tuple[dict[int, Stock], Trade]:

@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("restock.web.orders.urls")),
     path("", include("restock.web.invoices.urls")),
     path("", include("restock.web.stock.urls")),
+    path("", include("restock.web.freezer.urls")),
     path("", include("restock.web.prep.urls")),
     path("", include("restock.web.forecast.urls")),
     path("", include("restock.web.reports.pages")),

@@ -43,6 +43,7 @@ from planning.invoices.models import Wording
 from planning.invoices.services.taking_back import take_back_invoice
 from planning.ledger.journal import Item
 from planning.ledger.services.batches import record_batch
+from planning.ledger.services.freezer import freeze_stock, thaw_stock
 from planning.ledger.services.occasions import record_booking
 from planning.ledger.services.prep_routines import set_routine
 from planning.ledger.services.stock import record_count, record_waste
@@ -179,6 +180,8 @@ class BusyKitchen(Kitchen):
         self.transfer = send_transfer(actor=self.owner, branch=self.depot, destination=self.branch, key=key(), **moved)
         came = send_transfer(actor=self.owner, branch=self.depot, destination=self.branch, key=key(), **moved)
         self.arrival = receive_transfer(actor=self.staff, transfer=came)
+        freeze_stock(**staff, ingredient=self.veg, quantity=dec("0.2"), keeps_days=30, key=key())
+        thaw_stock(**staff, ingredient=self.veg, quantity=dec("0.1"), key=key())
         self.lent = send_transfer(**staff, destination=self.depot, key=key(), **moved)
 
     def _buy(self):

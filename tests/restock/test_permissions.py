@@ -28,7 +28,7 @@ RULES = {
     "read": """more password switch_branch branches checklist today demo-tour demo-tour-end console tools
         plan plan-poll plan-choose plan-outlook plan-changes plan-gaps plan-folded
         plan-line plan-versions plan-version assessments assessment assessment-snapshot
-        prep prep-print prep-label
+        prep prep-print prep-label freezer
         real-use reviews orders orders-past order order-pdf delivery credits standing-orders
         stock stock-item stocktake count-print transfers forecast forecast-accuracy forecast-dish backtest-progress
         reports report report-csv import-template menu dish preps modifiers modifier items item-pack recipe-line
@@ -46,7 +46,7 @@ RULES = {
         today-waiting today-received spot-counts
         invoice-add invoice-type invoice-answer invoice-receive invoice-place invoice-edit invoice-line invoice-line-add
         order-receive delivery-receive delivery-return count count-sync count-finish
-        prep-made prep-count prep-undo
+        prep-made prep-count prep-undo freeze thaw freezer-waste
         waste waste-item waste-past-date sold-out sold-out-dish batches batch stock-undo transfer-send
         admin:ledger_count_add admin:ledger_sales_add admin:ledger_waste_add admin:ledger_correction_add
         admin:ledger_closed_add admin:ledger_fact_retract""",

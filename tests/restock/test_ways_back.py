@@ -28,7 +28,7 @@ from planning.invoices.services.drafts import discard_draft
 from planning.invoices.services.taking_back import take_back_invoice
 from planning.ledger.journal import Item
 from planning.ledger.models import FactKind, Measure, Transfer
-from planning.ledger.services import occasions, sales
+from planning.ledger.services import freezer, occasions, sales
 from planning.ledger.services import transfer_corrections as transfers
 from planning.ledger.services.batches import record_batch, record_listed_batch
 from planning.ledger.services.day_totals import record_day_total
@@ -145,6 +145,7 @@ class TradingKitchen(Kitchen):
             **self.shed.as_staff, destination=self.branch, quantities={self.veg: dec(2)}, key=key()
         )
         self.ring_up("1", 1)
+        freezer.freeze_stock(**self.keyed(), **some_veg(self), keeps_days=30)
 
     def ring_up(self, ticket, portions):
         line = SaleLine(when=self.at(THU, "12:00"), item="Soup", quantity=dec(portions), ticket=ticket)
@@ -161,6 +162,10 @@ class TradingKitchen(Kitchen):
 
 def three(k):
     return [Item(k.veg, dec(3))]
+
+
+def some_veg(k):
+    return {"ingredient": k.veg, "quantity": dec(1)}
 
 
 def count_on_the_sheet(k):
@@ -181,6 +186,9 @@ for arguments in [
         FactKind.BATCH,
         lambda k: record_listed_batch(**k.as_manager, prep=k.sauce, batches=dec(2), day=THU, last_batch=0),
     ),
+    ("freeze_stock", FactKind.FREEZE, lambda k: freezer.freeze_stock(**k.keyed(), **some_veg(k), keeps_days=30)),
+    ("thaw_stock", FactKind.THAW, lambda k: freezer.thaw_stock(**k.keyed(), **some_veg(k))),
+    ("discard_frozen", FactKind.WASTE, lambda k: freezer.discard_frozen(**k.keyed(), **some_veg(k))),
     ("record_sales", FactKind.SALES, lambda k: k.sell(TUE, {k.soup: 100})),
     (
         "record_closing_sheet",

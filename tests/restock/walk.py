@@ -113,7 +113,7 @@ def _arguments(k):
         "standing-stop standing-edit": [k.standing],
         "plan-pin plan-unpin stock-item count-unit waste-item waste-past-date": [k.veg],
         "item item-edit item-unit item-buying item-pack offer-add": [k.veg],
-        "real-use-switch real-use-adopt": [k.veg],
+        "real-use-switch real-use-adopt freeze thaw freezer-waste": [k.veg],
         "batch prep-edit prep-made prep-count prep-assume": [k.sauce],
         "prep-label prep-undo": [k.batch],
         "dish dish-edit forecast-dish sold-out-dish": [k.soup],

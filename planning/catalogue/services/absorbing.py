@@ -18,6 +18,7 @@ from planning.catalogue.services.recipes import add_version
 from planning.catalogue.units import Unit, kitchen_units, rate_of
 
 LONGEST_CODE = Offer._meta.get_field("code").max_length
+FREEZING = ("frozen_life_days", "thaw_days", "thawed_life_days")
 
 
 @dataclass(frozen=True)
@@ -29,14 +30,17 @@ class Pair:
 
     @classmethod
     def pooling_units(cls, duplicate: Ingredient, kept: Ingredient) -> Self:
-        """The kept item gains the density, units, second name and garnish mark that it lacks.
+        """The kept item gains the density, units, second name, frozen life and garnish mark that it lacks.
 
         Raises `MissingConversionError`.
         """
         kept.density = kept.density or duplicate.density
         kept.garnish = kept.garnish or duplicate.garnish
         kept.second_name = kept.second_name or duplicate.second_name
-        kept.save(update_fields=["density", "garnish", "second_name"])
+        if duplicate.frozen_life_days and not kept.frozen_life_days:
+            for name in FREEZING:
+                setattr(kept, name, getattr(duplicate, name))
+        kept.save(update_fields=["density", "garnish", "second_name", *FREEZING])
         known = kitchen_units(kept)
         for unit in duplicate.units.all():
             if Unit.named(unit.name).name not in known:

@@ -32,6 +32,7 @@ def load_ingredients(load: Load) -> None:
         values = taken(record, "unit", "density", "category", "second_name")
         values |= cost_category_of(load, record, is_new=not ingredient.pk)
         values |= whole_numbers(record, "shelf_life_days", "usable_percent")
+        values |= whole_numbers(record, "frozen_life_days", "thaw_days", "thawed_life_days")
         if ingredient.pk and Unit.named(record.get("unit", "")) == Unit.named(ingredient.unit):
             del values["unit"]
         if not ingredient.pk and "shelf_life_days" not in values:

@@ -103,6 +103,8 @@ PART = (
     Field("unit", spellings=f"recipe unit|{UNITS}|base unit|ingredient unit|qty unit|quantity unit"),
 )
 YIELD = "yield|yield amount|yield qty|yield quantity|batch size|batch yield|recipe yield"
+FROZEN_LIFE = "frozen life|frozen shelf life|shelf life frozen|freezer life|keeps frozen"
+THAWED_LIFE = "thawed life|thawed shelf life|shelf life thawed|keeps thawed|keeps once thawed"
 YIELD_UNIT = Field("makes_unit", spellings="yield unit|yield uom|batch unit", called="unit of the yield")
 SUPPLIER = "supplier name|vendor|vendor name|lieferant|fournisseur|proveedor|fornitore|fornecedor|leverancier"
 WHEN = (Field("date", Type.DATE, DATE, stems=DATE_STEMS), Field("time", Type.TIME, TIME))
@@ -114,6 +116,9 @@ INGREDIENTS = FileKind(
         Field("name", spellings=f"ingredient|{INGREDIENT}|{NAME}", required=True),
         UNIT,
         Field("shelf_life_days", Type.DAYS, "shelf life|keeps|keeps for|haltbarkeit|dlc", called="shelf life"),
+        Field("frozen_life_days", Type.DAYS, FROZEN_LIFE, called="frozen life"),
+        Field("thaw_days", Type.DAYS, "thaw time|thawing time|days to thaw|defrost time", called="days to thaw"),
+        Field("thawed_life_days", Type.DAYS, THAWED_LIFE, called="thawed life"),
         Field("par", Type.AMOUNT, "par level|minimum|min|min stock|minimum stock|mindestbestand", stems="par"),
         Field("maximum", Type.AMOUNT, "max|max stock|maximum stock|max par"),
         Field("storage_area", spellings="area|storage|storage location|location|where|kept in|stored in|lagerort"),

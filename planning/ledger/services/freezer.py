@@ -21,6 +21,7 @@ from planning.ledger.fact_kinds import FactKind, LotState
 from planning.ledger.journal import Draft, Item, append
 from planning.ledger.lots import ZERO, Lot
 from planning.ledger.models import Fact
+from planning.ledger.notes import SPOILED
 from planning.ledger.services.stock import record_waste
 from planning.ledger.services.transfers import quantities_in
 from planning.ledger.stock import Stock, stock_of
@@ -53,7 +54,7 @@ def freeze_stock(
         days = stock.ingredient.frozen_life_days if keeps_days is None else keeps_days
         if days is None or not 1 <= days <= LONGEST_FROZEN:
             raise RefusedError(_("Say for how many days %(item)s keeps frozen.") % {"item": ingredient})
-        pieces = _pieces(branch, stock, freezable_lots(branch, stock), quantity, use_by)
+        pieces = _pieces(branch, stock, _freezable(branch, stock), quantity, use_by)
         if not again and (doubt := _refreezing(ingredient, pieces)):
             raise RefusedError(doubt)
         items = [
@@ -106,22 +107,21 @@ def discard_frozen(
             return repeated
         lots = [lot for lot in stock_of(branch)[ingredient.pk].frozen_lots if use_by in (None, lot.use_by)]
         items = [Item.of_lot(ingredient, lot, lot.quantity, None) for lot in _take(ingredient, lots, quantity)]
-        return record_waste(actor=actor, branch=branch, items=items, key=key, note="Spoiled")
-
-
-def freezable_lots(branch: Branch, stock: Stock) -> list[Lot]:
-    """Whatever their dates. A batch that is still cooking is left out."""
-    return [lot for lot in stock.lots if lot.is_ready(branch.today()) or lot.state == LotState.THAWED]
+        return record_waste(actor=actor, branch=branch, items=items, key=key, note=SPOILED)
 
 
 def freezing_doubts(
     branch: Branch, stock: Stock, quantity: Decimal, use_by: date | None, keeps_days: int | None
 ) -> list[str]:
-    pieces = _pieces(branch, stock, freezable_lots(branch, stock), quantity, use_by)
+    pieces = _pieces(branch, stock, _freezable(branch, stock), quantity, use_by)
     doubts = [_refreezing(stock.ingredient, pieces)]
     if keeps_days and keeps_days > A_YEAR:
         doubts.append(_("%(days)s days is more than a year in the freezer.") % {"days": keeps_days})
     return list(filter(None, doubts))
+
+
+def _freezable(branch: Branch, stock: Stock) -> list[Lot]:
+    return [lot for lot in stock.lots if lot.can_be_frozen(branch.today())]
 
 
 def _refreezing(item: Ingredient, pieces: Sequence[Lot]) -> str:

@@ -42,6 +42,7 @@ class Held(Frozen):
     runs_short_on: date | None = None
     saved_by: RefillReading | None = None
     cost_category: str = "food"
+    frozen: Decimal | None = Field(None, description="The part of `quantity` that is in the freezer.")
 
 
 def list_stock(caller: Caller, asked: StockQuery) -> Page[Held]:

@@ -32,6 +32,7 @@ from planning.plans.stock_alerts import StockAlerts
 from planning.plans.supply import Shortage
 from planning.prep.selectors import DayList, prep_list_of
 from planning.tills.status import TillStatus
+from restock.web.freezer.tasks import FreezerTasks
 from restock.web.navigation import is_staff
 from restock.web.orders.lookups import can_mail
 from restock.web.plans.next_cutoff import NextCutoff, next_cutoff
@@ -95,6 +96,10 @@ class Agenda:
     @cached_property
     def prep_list(self) -> DayList | None:
         return prep_list_of(self.branch)
+
+    @cached_property
+    def freezer(self) -> FreezerTasks:
+        return FreezerTasks(self.branch, self.branch_status)
 
     @cached_property
     def unmatched(self) -> list[TillName]:

@@ -21,6 +21,7 @@ from planning.catalogue.quantities import read_quantity
 from planning.catalogue.units import MissingConversionError
 from planning.counting.usual import usual_quantities
 from planning.ledger.journal import Item
+from planning.ledger.out_of_sight import out_of_sight
 from planning.plans.selectors import newest_version
 from planning.plans.services.real_use import record_spot_counts
 from planning.plans.spot_counts import SpotCount, spot_counts
@@ -56,7 +57,8 @@ def save(request: BranchRequest) -> HttpResponse:
             if text:
                 items.append(Item(item, quantity := read_quantity(text, item)))
                 if posted.get(f"sure-{item.pk}") != text:
-                    row = row._replace(query=count_doubt(item, quantity, usual.get(item.pk)))
+                    left_out = own.doubt(item, quantity) if (own := out_of_sight(branch).get(item.pk)) else ""
+                    row = row._replace(query=left_out or count_doubt(item, quantity, usual.get(item.pk)))
         except MissingConversionError as error:
             fault = _("ReStock does not know how much “%(typed)s” is. Type it in %(unit)s.")
             row = row._replace(fault=fault % {"typed": error.unit, "unit": item.unit})

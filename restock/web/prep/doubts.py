@@ -10,7 +10,7 @@ from planning.branches.local import short_day
 from planning.branches.models import DAY, Branch
 from planning.catalogue.models import Ingredient, PrepRoutine
 from planning.catalogue.plausibility import yield_doubt
-from planning.counting.usual import count_doubts
+from planning.counting.usual import size_doubts
 from planning.ledger.journal import Item
 from planning.ledger.services.batches import batch_since
 from planning.ledger.stock import stock_of
@@ -21,7 +21,7 @@ DAYS_BACK = 6
 
 
 def amount_doubts(branch: Branch, prep: Ingredient, made: Decimal, expected: Decimal) -> list[str]:
-    return [doubt] if (doubt := yield_doubt(prep, made, expected)) else count_doubts(branch, [Item(prep, made)])
+    return [doubt] if (doubt := yield_doubt(prep, made, expected)) else size_doubts(branch, [Item(prep, made)])
 
 
 def doubling_doubts(branch: Branch, prep: Ingredient, at: datetime, last_batch: int | None) -> Iterator[str]:

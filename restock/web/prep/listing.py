@@ -24,6 +24,7 @@ from planning.prep.made import MadeBatch
 from planning.prep.selectors import prep_list_of
 from restock.web.doubts import is_confirmed
 from restock.web.forms import DayField, KeyedForm, form_page
+from restock.web.freezer.tasks import FreezerTasks
 from restock.web.prep import wording
 from restock.web.prep.lookups import find_stocked_prep
 from restock.web.request import BranchRequest
@@ -41,12 +42,12 @@ class TapForm(forms.Form):
 @require_safe
 def page(request: BranchRequest) -> HttpResponse:
     template = "prep/parts/list.html" if request.htmx else "prep/list.html"
-    return render(request, template, {"prep_list": prep_list_of(request.branch)})
+    return render(request, template, _lists(request))
 
 
 @require_safe
 def printable(request: BranchRequest) -> HttpResponse:
-    return render(request, "prep/printable.html", {"prep_list": prep_list_of(request.branch)})
+    return render(request, "prep/printable.html", _lists(request))
 
 
 def old_address(request: BranchRequest) -> HttpResponse:
@@ -105,6 +106,10 @@ def undo(request: BranchRequest, pk: int) -> HttpResponse:
     retract(actor=request.user, branch=request.branch, facts=[fact], note=MISTAKE)
     messages.success(request, _("Undone. Its ingredients are back in stock."))
     return _list_again(request)
+
+
+def _lists(request: BranchRequest) -> dict[str, object]:
+    return {"prep_list": prep_list_of(request.branch), "freezer": FreezerTasks(request.branch)}
 
 
 def _list_again(request: BranchRequest, status: HTTPStatus = HTTPStatus.OK) -> HttpResponse:

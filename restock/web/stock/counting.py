@@ -45,11 +45,15 @@ def sheet(request: BranchRequest) -> HttpResponse:
     measures = {
         pk: [(name, plain(size)) for name, size in own.items()] for pk, own in all_measures(request.branch).items()
     }
+    reminders = _reminders(current)
     # As text, since a template takes several times as long to write a number.
     places = [
         (
             section,
-            [(f"{section.area_id or 0}-{item.pk}", item, local.unit_word(item.unit)) for item in section.ingredients],
+            [
+                (f"{section.area_id or 0}-{item.pk}", item, local.unit_word(item.unit), reminders.get(item.pk))
+                for item in section.ingredients
+            ],
         )
         for section in current.sections
     ]
@@ -62,10 +66,11 @@ def sheet(request: BranchRequest) -> HttpResponse:
 
 
 def printable(request: BranchRequest) -> HttpResponse:
-    measures = all_measures(request.branch)
+    measures, current = all_measures(request.branch), CountSheet(request.branch)
+    reminders = _reminders(current)
     sections = [
-        (section, [(item, measures.get(item.pk, {})) for item in section.ingredients])
-        for section in CountSheet(request.branch).sections
+        (section, [(item, measures.get(item.pk, {}), reminders.get(item.pk)) for item in section.ingredients])
+        for section in current.sections
     ]
     return render(request, "stock/printable.html", {"sections": sections})
 
@@ -127,6 +132,11 @@ def findings(request: BranchRequest, pk: int) -> HttpResponse:
 def offline_worker(request: HttpRequest) -> HttpResponse:
     """A service worker controls only the pages under its own address, so this one cannot be served from /static/."""
     return HttpResponse(Path(str(finders.find("js/counting-worker.js"))).read_bytes(), content_type="text/javascript")
+
+
+def _reminders(current: CountSheet) -> dict[int, str]:
+    items = (item for section in current.sections for item in section.ingredients)
+    return {item.pk: apart.reminder(item) for item in items if (apart := current.out_of_sight.get(item.pk))}
 
 
 def _state(branch: Branch, current: CountSheet, since: datetime) -> dict[str, object]:

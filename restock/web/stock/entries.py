@@ -18,6 +18,8 @@ PAGES: dict[str, str] = {
     FactKind.SOLD_OUT: "sold-out",
     FactKind.BATCH: "prep",
     FactKind.COUNT: "stock",
+    FactKind.FREEZE: "freezer",
+    FactKind.THAW: "freezer",
 }
 
 

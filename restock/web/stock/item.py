@@ -32,6 +32,8 @@ WORDS = {
     FactKind.WASTE: gettext_lazy("Thrown away"),
     FactKind.CORRECTION: gettext_lazy("Corrected"),
     FactKind.RETURN: gettext_lazy("Sent back to the supplier"),
+    FactKind.FREEZE: gettext_lazy("Put in the freezer"),
+    FactKind.THAW: gettext_lazy("Taken out to thaw"),
 }
 
 
@@ -41,6 +43,8 @@ class MovementRow:
     what: str
     change: Decimal
     detail: str = ""
+    moved: Decimal | None = None
+    """What was frozen or thawed, which changes no total."""
 
 
 def item(request: BranchRequest, pk: int) -> HttpResponse:
@@ -91,5 +95,6 @@ def _moves(branch: Branch, stock: Stock, book: RecipeBook) -> list[MovementRow]:
             if fact.corrects_id
             else str(fact.author)
         )
-        moves.append(MovementRow(fact.happened_at, what, change, " · ".join(filter(None, [who, fact.shown_note]))))
+        detail, moved = " · ".join(filter(None, [who, fact.shown_note])), line.quantity if line.was_use_by else None
+        moves.append(MovementRow(fact.happened_at, what, change, detail, moved))
     return sorted(moves, key=lambda move: move.at, reverse=True)

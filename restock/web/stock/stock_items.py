@@ -51,6 +51,16 @@ class StockItem:
         return next((lot for lot in self.stock.lots if lot.use_by >= self.calendar_day), None)
 
     @cached_property
+    def freezable(self) -> list[Lot]:
+        return [lot for lot in self.stock.lots if lot.use_by >= self.calendar_day and lot.can_be_frozen(self.today)]
+
+    @cached_property
+    def not_ready(self) -> Decimal:
+        """What is cooking or thawing."""
+        waiting = (lot for lot in self.stock.lots if not (lot.is_frozen or lot.is_ready(self.today)))
+        return sum((lot.quantity for lot in waiting), Decimal(0))
+
+    @cached_property
     def on_order(self) -> Decimal:
         return sum((due.quantity for due in self.coming), Decimal(0))
 

@@ -27,8 +27,11 @@ PAST_SHOWN = 20
 
 
 class SendForm(KeyedForm):
-    def __init__(self, data: QueryDict | None, branch: Branch, stock_items: Iterable[StockItem]) -> None:
-        super().__init__(data)
+    def __init__(
+        self, data: QueryDict | None, branch: Branch, stock_items: Iterable[StockItem], asked: QueryDict
+    ) -> None:
+        """`asked` is what a link fills in. Those items come first."""
+        super().__init__(data, initial={name: asked[name] for name in asked if name != "key"})
         others = Branch.objects.exclude(pk=branch.pk)
         only = others[0] if len(others) == 1 else None
         self.fields["destination"] = forms.ModelChoiceField(
@@ -42,6 +45,7 @@ class SendForm(KeyedForm):
             if stock_item.stock.inventory.total > 0 or self.data.get(name):
                 self.fields[name] = Quantity(stock_item.ingredient, label=str(stock_item.ingredient))
                 self.rows.append((stock_item, self[name]))
+        self.rows.sort(key=lambda row: row[1].name not in asked)
 
 
 class ArrivalForm(forms.Form):
@@ -76,7 +80,7 @@ def transfers(request: BranchRequest) -> HttpResponse:
 
 def send(request: BranchRequest) -> HttpResponse:
     require(request.user, request.branch, Right.RECORD)
-    form = SendForm(posted(request), request.branch, stock_items_of(request.branch).values())
+    form = SendForm(posted(request), request.branch, stock_items_of(request.branch).values(), request.GET)
     if form.is_valid():
         given = form.cleaned_data
         quantities = {stock_item.ingredient: given[field.name] or Decimal(0) for stock_item, field in form.rows}

@@ -1,0 +1,1 @@
+"""Saving food before it spoils, and the night's pull from the freezer. `engine/freezer/` works out the amounts."""

@@ -1,0 +1,1 @@
+"""The freezer's pages, and its parts of Today."""
