@@ -12,6 +12,7 @@ from django.core.exceptions import ValidationError
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
 from engine.triggers import Trigger
@@ -44,7 +45,7 @@ def validate_time_zone(name: str) -> None:
 
 def validate_currency(code: str) -> None:
     if not is_currency(code):
-        raise ValidationError(f"“{code}” is not a currency. Use a three-letter code such as EUR.")
+        raise ValidationError(_("“%(code)s” is not a currency. Use a three-letter code such as EUR.") % {"code": code})
 
 
 class Branch(models.Model):

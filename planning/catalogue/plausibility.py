@@ -12,7 +12,7 @@ from typing import Protocol
 from django.utils.translation import gettext as _
 
 from planning.branches import local
-from planning.branches.wording import money, plain
+from planning.branches.wording import money
 from planning.catalogue.amounts import readable, unit_price
 from planning.catalogue.costing import Costs
 from planning.catalogue.models import Dish, Ingredient, Modifier, Offer
@@ -172,8 +172,10 @@ def sales_doubt(dish: Dish, portions: Decimal, best_day: Decimal | None) -> str:
     """`best_day` is the most that it has lately sold in a day."""
     if portions < (max(best_day * ABOVE_BEST_DAY, FEW_PORTIONS) if best_day else MANY_PORTIONS):
         return ""
-    lately = f" Its best day lately was {plain(best_day)}." if best_day else ""
-    return f"{dish}: Did you really sell {plain(portions)}?{lately}"
+    terms = {"dish": dish, "portions": local.figure(portions), "best": local.figure(best_day or 0)}
+    if best_day:
+        return _("%(dish)s: Did you really sell %(portions)s? Its best day lately was %(best)s.") % terms
+    return _("%(dish)s: Did you really sell %(portions)s?") % terms
 
 
 def recipe_doubts(

@@ -4,8 +4,11 @@ from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 from decimal import Decimal
 
+from django.utils.translation import gettext as _
+
 from engine.forecast import forecast_demand
 from engine.triggers import Trigger
+from planning.branches import local
 from planning.branches.access import Right
 from planning.branches.errors import RefusedError
 from planning.branches.idempotency import find_repeat, has_values
@@ -37,10 +40,11 @@ def record_sales(
     """
     with acting(actor, branch, Right.RECORD):
         if not any(days.values()):
-            raise RefusedError("Enter the portions sold of at least one dish.")
+            raise RefusedError(_("Enter the portions sold of at least one dish."))
         first, last = min(days), max(days)
         if last > branch.today():
-            raise RefusedError(f"{short_day(last)} {last.year} is still to come, so it has no sales yet.")
+            when = f"{local.short_day(last)} {last.year}"
+            raise RefusedError(_("%(day)s is still to come, so it has no sales yet.") % {"day": when})
         drafts = [
             Draft(
                 kind=FactKind.SALES,
@@ -88,7 +92,7 @@ def record_sales_so_far(
     """
     with acting(actor, branch, Right.RECORD):
         if not portions:
-            raise RefusedError("Enter the portions sold of at least one dish.")
+            raise RefusedError(_("Enter the portions sold of at least one dish."))
         kind, asked = FactKind.PART_DAY, modifiers or {}
         draft = Draft(kind=kind, key=key, at=at, portions=portions, modifiers=asked, note=note, rung_up=rung_up)
         # A ticket's fact has only the dishes that it changed, so their sum would mean nothing.
@@ -102,7 +106,7 @@ def record_sold_out(*, actor: User, branch: Branch, dishes: Iterable[Dish], key:
     with acting(actor, branch, Right.RECORD):
         named, day = dict.fromkeys(dishes, Decimal(0)), day or branch.today()
         if not named or day > branch.today():
-            raise RefusedError("Choose a dish, and a day that has begun.")
+            raise RefusedError(_("Choose a dish, and a day that has begun."))
         draft = Draft(kind=FactKind.SOLD_OUT, key=key, at=_closing(branch, day), day=day, portions=named)
         summary = f"Sold out on {short_day(day)}: {some_of(named)}"
         return append(branch, [draft], actor=actor, trigger=Trigger.SALES, summary=summary)[0]
@@ -112,7 +116,8 @@ def record_closed_day(*, actor: User, branch: Branch, day: date, key: str, note:
     """A day without service, past or to come."""
     with acting(actor, branch, Right.RECORD):
         if Trade.load(branch, since=day).on(day).has_real_sales:
-            raise RefusedError(f"{short_day(day)} has sales. Take those back first if the kitchen was closed.")
+            advice = _("%(day)s has sales. Take those back first if the kitchen was closed.")
+            raise RefusedError(advice % {"day": local.short_day(day)})
         draft = Draft(kind=FactKind.CLOSED, key=key, at=_closing(branch, day), day=day, note=note)
         return append(branch, [draft], actor=actor, trigger=Trigger.PROMOTION, summary=f"Closed on {short_day(day)}")[0]
 

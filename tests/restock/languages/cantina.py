@@ -5,6 +5,7 @@ import pytest
 from planning.branches.services import choose_language
 from planning.catalogue import services as catalogue
 from planning.catalogue.models import PrepRoutine
+from planning.invoices.models import DraftFile
 from tests.kitchen import MON, TUE, WED, dec
 from tests.restock import busy_kitchen
 from tests.restock.languages.marking import greek
@@ -19,6 +20,8 @@ class Cantina(busy_kitchen.BusyKitchen):
             super().__init__()
         self.owner.first_name = greek("Owner")
         self.owner.save()
+        DraftFile.objects.update(name=greek("Photo"))
+        self.old_invoice.lines.update(description=greek("Cream"))
         self._prep()
         self._order()
         self.plan()

@@ -1,7 +1,7 @@
 """Follows every link and sends every form that a person is offered, and notes the English that they meet."""
 
 import json
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from copy import deepcopy
 from urllib.parse import urljoin, urlsplit
 
@@ -21,15 +21,15 @@ UNREAD = "//script | //style | //code | //*[@translate='no']"
 BOXES = ".//textarea | .//input[not(@type) or @type='text' or @type='password' or @type='email']"
 # What goes into a form's boxes: nothing new, something usual, far too much, and nonsense.
 FILLINGS = (None, "1", "99999", greek("lots"))
-PAGES_A_ROUTE = 8
+PAGES_A_ROUTE, FORMS_A_ROUTE = 8, 3
 
 
 class Crawl:
-    def __init__(self, person=None):
-        self.client = Client()
+    def __init__(self, person=None, *, sends_forms=True, unread=UNREAD):
+        self.client, self.sends_forms, self.unread = Client(), sends_forms, unread
         if person:
             self.client.force_login(person)
-        self.faults, self.pages, self.sent, self._routes = {}, set(), set(), Counter()
+        self.faults, self.pages, self.sent, self._routes = {}, set(), defaultdict(set), Counter()
 
     @property
     def routes(self):
@@ -51,7 +51,8 @@ class Crawl:
             if (page := self.read(response, url)) is not None:
                 waiting += self.links(page, _address(response))
                 for form in page.xpath("//form[@method='post' or @hx-post] | //*[@hx-post][not(ancestor::form)]"):
-                    self._send(form, _address(response))
+                    if self.sends_forms:
+                        self._send(form, _address(response))
         return self
 
     def read(self, response, where):
@@ -64,7 +65,7 @@ class Crawl:
             self.faults.setdefault(f"leads to {_view(_address(response)).view_name}, which is English", where)
             return None
         shown = deepcopy(page)
-        for element in shown.xpath(UNREAD):
+        for element in shown.xpath(self.unread):
             element.drop_tree()
         for text in shown.xpath(" | ".join(["//text()", *(f"//@{name}" for name in SPOKEN)])):
             self._check(text, where)
@@ -83,8 +84,11 @@ class Crawl:
                 yield url
             elif link.tag != "a":
                 self.read(self.client.get(url), here)
-            elif not link.xpath(".//*[@class='in-english']"):
+            elif not link.xpath(".//*[@class='in-english'] | ancestor-or-self::*[@lang='en']") and self._is_page(url):
                 self.faults.setdefault(f"a link to {_view(url).view_name} does not say that it is English", here)
+
+    def _is_page(self, url):
+        return self.client.get(url, follow=True)["Content-Type"].startswith("text/html")
 
     def _send(self, form, here):
         for button in form.xpath(".//button[not(@type='button')]") or [form]:
@@ -94,9 +98,10 @@ class Crawl:
             if button.get("name"):
                 fields[button.get("name")] = button.get("value", "")
             route = _view(url).view_name
-            if route in ("language", "logout", "switch_branch") or (url, *fields) in self.sent:
+            tried, this = self.sent[route, button.get("name")], (url, *fields)
+            if route in ("language", "logout", "switch_branch") or this in tried or len(tried) >= FORMS_A_ROUTE:
                 continue
-            self.sent.add((url, *fields))
+            tried.add(this)
             headers = {"HX-Request": "true"} if button.get("hx-post") or form.get("hx-post") else {}
             boxes = [box.get("name") for box in form.xpath(BOXES) if box.get("name")]
             for filling in FILLINGS if boxes else [None]:

@@ -18,7 +18,7 @@ LATIN_WORD = re.compile(r"[A-Za-z]+")
 CYRILLIC = re.compile("[а-я]")
 SPANISH = Locale("es")
 IN_ANY_LANGUAGE = {
-    *("restock", "pdf", "kg", "g", "l", "ml", "lb", "oz", "s", "de"),
+    *("restock", "pdf", "kg", "g", "l", "ml", "lb", "oz", "x", "s", "sgd", "de"),
     *(name for names in (SPANISH.days, SPANISH.months) for name in names["format"]["wide"].values()),
     *(name for names in (SPANISH.days, SPANISH.months) for name in names["format"]["abbreviated"].values()),
 }

@@ -10,7 +10,7 @@ from restock.web.stock import waste
 from tests.kitchen import MON, THU, key
 from tests.restock.busy_kitchen import undone
 from tests.restock.languages.cantina import Cantina
-from tests.restock.languages.crawl import Crawl
+from tests.restock.languages.crawl import UNREAD, Crawl
 from tests.restock.languages.marking import translations_marked
 
 pytestmark = pytest.mark.django_db
@@ -40,7 +40,14 @@ def test_staff_meet_no_english_and_store_no_spanish(cantina, day, clock):
     assert crawl.routes >= DAILY_WORK
 
 
-def test_nor_does_someone_who_has_not_signed_in(cantina, settings):
+@pytest.mark.slow
+def test_what_a_manager_meets_in_english_on_a_spanish_page_is_marked_as_english(cantina):
+    cantina.set_clock(MON, "10:00")
+    crawl = Crawl(cantina.manager, sends_forms=False, unread=f"{UNREAD} | //*[@lang='en']").walk("/")
+    assert not crawl.faults, crawl.report()
+
+
+def test_someone_who_has_not_signed_in_meets_no_english(cantina, settings):
     settings.MAIL_CONFIGURED = True
     crawl = Crawl()
     crawl.client.post(reverse("language"), {"language": "es"})
@@ -51,7 +58,7 @@ def test_nor_does_someone_who_has_not_signed_in(cantina, settings):
 
 
 @pytest.mark.parametrize("url", ["/nowhere/", "/stock/items/999/", "/invitations/", "/imports/"])
-def test_nor_does_a_cook_who_is_lost_or_turned_away(cantina, url):
+def test_a_cook_who_is_lost_or_turned_away_meets_no_english(cantina, url):
     crawl = Crawl(cantina.staff)
     response = crawl.client.get(url)
     crawl.read(response, url)
