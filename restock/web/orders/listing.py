@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from planning.branches import local
-from planning.branches.models import DAY
+from planning.branches.models import DAY, Branch
 from planning.orders.bills import BILL_ROWS, bill_of
 from planning.orders.goods import Goods
 from planning.orders.models import COMMITTED, UNSENT, HeldPurchase, Origin, PurchaseOrder, ReceiptLine, Status
@@ -44,7 +44,7 @@ def orders(request: BranchRequest) -> HttpResponse:
     )
     context = {
         "today": today,
-        "held": [(held, _description(held)) for held in held_purchases(branch)],
+        "held": described_held_purchases(branch),
         "unsure": [order for order in committed if order.status == Status.SENDING],
         "unsent": orders_of(branch).filter(status__in=UNSENT).order_by("order_by", "number"),
         "late": [entry for entry in expected if entry.due < today],
@@ -56,6 +56,11 @@ def orders(request: BranchRequest) -> HttpResponse:
         "changed": changed_offers(branch),
     }
     return render(request, "orders/list.html", context)
+
+
+def described_held_purchases(branch: Branch) -> list[tuple[HeldPurchase, str]]:
+    """For `orders/parts/held.html`."""
+    return [(held, _description(held)) for held in held_purchases(branch)]
 
 
 def _description(held: HeldPurchase) -> str:

@@ -20,7 +20,7 @@ from planning.ledger.new_dishes import unforecast_dishes
 from planning.ledger.trade import Trade
 from planning.mailboxes.status import mailbox_trouble
 from planning.orders.models import Credit, HeldPurchase, PurchaseOrder, Status
-from planning.orders.selectors import Due, held_purchases, open_credits, orders_of
+from planning.orders.selectors import Due, open_credits, orders_of
 from planning.plans.delivery_state import DeliveryState, Unordered
 from planning.plans.models import PlanDelivery
 from planning.plans.notices import Notice, notices_of
@@ -34,6 +34,7 @@ from planning.prep.selectors import DayList, prep_list_of
 from planning.tills.status import TillStatus
 from restock.web.freezer.tasks import FreezerTasks
 from restock.web.navigation import is_staff
+from restock.web.orders.listing import described_held_purchases
 from restock.web.orders.lookups import can_mail
 from restock.web.plans.next_cutoff import NextCutoff, next_cutoff
 from restock.web.plans.pulse import pulse
@@ -133,8 +134,8 @@ class Agenda:
         return [review for review in waiting if review.cause != Cause.SECOND_LOOK or self.branch_status.awaiting]
 
     @cached_property
-    def held(self) -> list[HeldPurchase]:
-        return list(held_purchases(self.branch))
+    def held(self) -> list[tuple[HeldPurchase, str]]:
+        return described_held_purchases(self.branch)
 
     @cached_property
     def first_approvals(self) -> list[tuple[FirstApproval, list[PlanDelivery]]]:

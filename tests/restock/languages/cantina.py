@@ -6,7 +6,8 @@ from planning.branches.services import choose_language
 from planning.catalogue import services as catalogue
 from planning.catalogue.models import PrepRoutine
 from planning.invoices.models import DraftFile
-from tests.kitchen import MON, TUE, WED, dec
+from planning.ledger.services.freezer import freeze_stock
+from tests.kitchen import MON, TUE, WED, dec, key
 from tests.restock import busy_kitchen
 from tests.restock.languages.marking import greek
 
@@ -50,5 +51,6 @@ class Cantina(busy_kitchen.BusyKitchen):
         butcher = self.supplier(greek("Butcher"), lead_days=1)
         shoulder = self.offer(butcher, self.pork, 2.5, 20, pack_name="case", catch_weight=True)
         self.deliver(shoulder, 8, use_by=WED)
+        freeze_stock(**self.as_staff, ingredient=self.pork, quantity=dec(2), key=key())
         self.arrange(shoulder, 1, TUE)
         self.arrange(self.offer(self.grocer, self.eggs, 30, 6, pack_name="tray"), 2, MON)

@@ -15,7 +15,20 @@ from tests.restock.languages.marking import translations_marked
 
 pytestmark = pytest.mark.django_db
 
-DAILY_WORK = {"today", "count", "waste-item", "batch", "order-receive", "delivery", "transfer", "more", "password"}
+DAILY_WORK = {
+    "today",
+    "prep",
+    "freeze",
+    "thaw",
+    "count",
+    "waste-item",
+    "batch",
+    "order-receive",
+    "delivery",
+    "transfer",
+    "more",
+    "password",
+}
 
 
 @pytest.fixture(scope="module")
