@@ -55,7 +55,8 @@ def _run(verb: str, arguments: list[str]) -> int:
         return _run(arguments[0], ["--help"])
     else:
         if verb == "demo":
-            environment.isolate(environment.data_directory() / ("demo-chain" if "--chain" in arguments else "demo"))
+            folder = next((f"demo-{kind}" for kind in ("chain", "full") if f"--{kind}" in arguments), "demo")
+            environment.isolate(environment.data_directory() / folder)
         return _manage(verb, arguments)
     return 0
 

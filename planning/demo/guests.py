@@ -9,9 +9,11 @@ from random import Random
 from planning.branches.models import Branch
 from planning.catalogue.models import Dish
 from planning.catalogue.recipes import Quantities, RecipeBook
-from planning.demo.sample import MENU, SITES
+from planning.demo import full_sample, sample
+from planning.demo.sample import SITES
 from planning.ledger.models import FactKind
 
+MENU = sample.MENU | full_sample.MENU
 WEEK = (0.82, 0.86, 0.92, 0.98, 1.16, 1.22, 1.04)
 # Standard deviations, as shares: of the whole house from day to day, and of a dish at one portion a day.
 HOUSE_NOISE, DISH_NOISE = 0.05, 0.55

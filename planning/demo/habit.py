@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
+from graphlib import TopologicalSorter
 from math import ceil
 
 from engine.snapshot import WEEKDAYS
 from planning.branches.models import DAY, Branch
 from planning.catalogue.models import Dish, Ingredient, Offer, Supplier
-from planning.catalogue.recipes import RecipeBook
+from planning.catalogue.recipes import RecipeBook, subject_of
 from planning.demo.guests import usual_portions
 from planning.ledger.stock import stock_of
 from planning.orders.goods import Goods
@@ -31,14 +32,20 @@ class Habit:
         )
         dearest_first = sorted(self.offers, key=lambda offer: -offer.pack_price / offer.pack_size)
         self.usual = {offer.ingredient: offer.supplier for offer in dearest_first}
+        self.preps = _stocked_preps(self.book)
 
     def use(self, ingredient: Ingredient, first: date, days: int) -> Decimal:
-        """What ordinary trade takes over those days."""
+        """What ordinary trade takes over those days, with what goes into the preps for it."""
         portions = {
             dish.pk: Decimal(round(sum(usual_portions(self.branch, dish, first + k * DAY) for k in range(days))))
             for dish in self.menu
         }
-        return self.book.usage(portions, self.branch.now()).get(ingredient.pk, ZERO)
+        used = self.book.usage(portions, self.branch.now())
+        for prep in reversed(self.preps):
+            batches = used[prep.pk] / self.book.version(subject_of(prep)).makes
+            for pk, quantity in self.book.draws(subject_of(prep)).items():
+                used[pk] += batches * quantity
+        return used[ingredient.pk]
 
     def par(self, ingredient: Ingredient, first: date, days: int) -> Decimal:
         reserve = RESERVE_DAYS if ingredient.shelf_life_days > KEEPS_WELL_DAYS else 0
@@ -61,6 +68,14 @@ class Habit:
             if (gap := self.par(item, arrives, days) - left) > 0:
                 goods.append(_cheapest(offers, gap))
         return goods
+
+
+def _stocked_preps(book: RecipeBook) -> list[Ingredient]:
+    """Each comes after those that go into it."""
+    items = Ingredient.objects.filter(active=True).order_by("pk")
+    preps = {item.pk: item for item in items if book.is_prep(item.pk) and book.is_kept_in_stock(item)}
+    order = TopologicalSorter({pk: book.draws(subject_of(prep)) for pk, prep in preps.items()}).static_order()
+    return [preps[pk] for pk in order if pk in preps]
 
 
 def delivers(supplier: Supplier, day: date) -> bool:

@@ -8,6 +8,8 @@ from decimal import Decimal
 from planning.branches.errors import RefusedError
 from planning.branches.models import DAY, Branch, User
 from planning.branches.revisions import locked
+from planning.demo.cooks import make_preps
+from planning.demo.habit import Habit
 from planning.demo.sample import CHICKEN, VEGETABLES
 from planning.demo.till import STAND_IN, location_of
 from planning.demo.trading import Trader, set_clock
@@ -49,6 +51,7 @@ def start_trading(*, actor: User, branch: Branch) -> str:
         if (opens := branch.service(day)[0]) > branch.now():
             Trader(branch, manager=actor, staff=actor, routine=True).trade_until(opens)
             request_plan(actor=actor, branch=branch)
+        make_preps(Habit(branch), actor, day)
         start_reading(branch, keyless_account(STAND_IN.name, actor), location_of(branch), first_day=day)
     return (
         f"It is {branch.now():%H:%M}, and a stand-in till is ringing up guests. Two hours pass in about three minutes. "

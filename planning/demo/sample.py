@@ -1,6 +1,6 @@
 """The sample restaurant's catalogue. Every name, price and address here is fictional."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import time
 from decimal import Decimal
@@ -158,26 +158,43 @@ def named(model: type[Named], name: str) -> Named:
 
 
 def write_catalogue(manager: User, branch: Branch) -> None:
-    items = {
-        name: services.save_ingredient(
-            actor=manager, branch=branch, ingredient=Ingredient(name=name, unit=unit, shelf_life_days=life)
-        )
-        for name, (unit, life) in INGREDIENTS.items()
-    }
-    for name, entry in MENU.items():
+    write_ingredients(manager, branch, INGREDIENTS)
+    write_menu(manager, branch, MENU)
+    write_suppliers(manager, branch, SUPPLIERS, OFFERS)
+
+
+def write_ingredients(manager: User, branch: Branch, ingredients: Mapping[str, tuple[str, int]]) -> None:
+    for name, (unit, life) in ingredients.items():
+        ingredient = Ingredient(name=name, unit=unit, shelf_life_days=life)
+        services.save_ingredient(actor=manager, branch=branch, ingredient=ingredient)
+
+
+def quantities_of(recipe: Mapping[str, str]) -> dict[Ingredient, Decimal]:
+    return {named(Ingredient, item): Decimal(quantity) for item, quantity in recipe.items()}
+
+
+def write_menu(manager: User, branch: Branch, menu: Mapping[str, SampleDish]) -> None:
+    for name, entry in menu.items():
         dish = services.save_dish(actor=manager, branch=branch, dish=Dish(name=name, price=Decimal(entry.price)))
-        quantities = {items[item]: Decimal(quantity) for item, quantity in entry.recipe.items()}
-        services.set_recipe(actor=manager, branch=branch, dish=dish, quantities=quantities)
-    for name, terms in SUPPLIERS.items():
+        services.set_recipe(actor=manager, branch=branch, dish=dish, quantities=quantities_of(entry.recipe))
+
+
+def write_suppliers(
+    manager: User,
+    branch: Branch,
+    suppliers: Mapping[str, Mapping[str, object]],
+    offers: Mapping[str, Iterable[tuple[str, str, str, str, str]]],
+) -> None:
+    for name, terms in suppliers.items():
         supplier = Supplier(name=name, note="A fictional supplier.", **terms)
         services.save_supplier(actor=manager, branch=branch, supplier=supplier)
-        for item, code, pack, size, price in OFFERS[name]:
-            offer = Offer(supplier=supplier, ingredient=items[item], code=code, pack_name=pack)
+        for item, code, pack, size, price in offers[name]:
+            offer = Offer(supplier=supplier, ingredient=named(Ingredient, item), code=code, pack_name=pack)
             offer.pack_size, offer.pack_price = Decimal(size), Decimal(price)
             services.save_offer(actor=manager, branch=branch, offer=offer)
 
 
-def write_storage(manager: User, branch: Branch) -> None:
-    for name, held in STORAGE.items():
+def write_storage(manager: User, branch: Branch, areas: Mapping[str, Iterable[str]]) -> None:
+    for name, held in areas.items():
         shelves = [(named(Ingredient, item), Decimal(1)) for item in held]
         services.save_storage_area(actor=manager, area=StorageArea(branch=branch, name=name), shelves=shelves)

@@ -90,7 +90,7 @@ def _restore_terms(actor: User, branch: Branch) -> None:
     kilo.pack_size, kilo.pack_price = _vegetable_pack(MARKET)[1:]
     kilo.available, kilo.min_packs, kilo.max_packs, dish.active = True, 1, None, True
     catalogue.save_offer(actor=actor, branch=branch, offer=kilo)
-    recipe = {named(Ingredient, item): Decimal(quantity) for item, quantity in sample.MENU[STIR_FRY].recipe.items()}
+    recipe = sample.quantities_of(sample.MENU[STIR_FRY].recipe)
     catalogue.set_recipe(actor=actor, branch=branch, dish=dish, quantities=recipe)
     catalogue.save_dish(actor=actor, branch=branch, dish=dish)
     catalogue.set_buying_rule(actor=actor, branch=branch, ingredient=vegetables, basis=Basis.RECIPES)

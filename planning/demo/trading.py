@@ -12,8 +12,10 @@ from planning.branches.errors import RefusedError
 from planning.branches.models import DAY, Branch, User
 from planning.branches.revisions import locked
 from planning.catalogue.models import Dish, Ingredient
-from planning.demo import guests
+from planning.demo import cooks, guests
+from planning.demo.full_sample import HEAVY_HAND
 from planning.demo.habit import Habit
+from planning.ledger.fact_kinds import Tally
 from planning.ledger.journal import Item
 from planning.ledger.models import FactKind
 from planning.ledger.notes import PAST_ITS_DATE
@@ -27,7 +29,7 @@ from planning.orders.services.placing import record_outside_purchase
 from planning.orders.services.receiving import receive_delivery
 from planning.tills.services import stop_reading
 
-DELIVERIES, MORNING = time(7, 30), time(8)
+DELIVERIES, MORNING, PREP = time(7, 30), time(8), time(9)
 A_LITTLE = timedelta(minutes=20)
 COUNT_WEEKDAYS = (2, 6)
 MISHAPS = ("Dropped on the pass", "Left out too long", "Spoilt at the bottom of the box")
@@ -57,6 +59,7 @@ def as_counted(ingredient: Ingredient, quantity: Decimal) -> Item:
 @dataclass
 class Takings:
     deliveries: int = 0
+    preps: int = 0
     portions: int = 0
     sold_out: list[Dish] = field(default_factory=list)
     binned: list[Item] = field(default_factory=list)
@@ -79,9 +82,10 @@ class Trader:
             stop_reading(branch, None)  # the stand-in till would sell the same guests again
             last = branch.business_day(end)
             for day in self._days_before(last):
-                self._open(day, end)
+                self._open(day, end, cooking=True)
                 self._close(day, counting=day.weekday() in COUNT_WEEKDAYS or day == last - DAY)
-            self._open(last, end)
+            # The last day's preps are left for the visitor, unless its guests have gone.
+            self._open(last, end, cooking=end >= branch.service(last)[1])
             set_clock(branch, end)
         return self.takings
 
@@ -97,10 +101,13 @@ class Trader:
         entered = self.branch.facts.filter(day=day, kind=FactKind.COUNT).aggregate(last=Max("happened_at"))["last"]
         set_clock(self.branch, max(moment, entered or moment))
 
-    def _open(self, day: date, end: datetime) -> None:
+    def _open(self, day: date, end: datetime, *, cooking: bool) -> None:
         if (vans := on(self.branch, day, DELIVERIES)) <= end:
             self._go(day, vans)
             self._receive(day)
+        if cooking and self.habit.preps:
+            self._go(day, on(self.branch, day, PREP))
+            self.takings.preps += cooks.make_preps(self.habit, self.staff, day)
         suppliers = sorted(set(self.habit.usual.values()), key=lambda supplier: supplier.cutoff) if self.routine else []
         for supplier in suppliers:
             arrives, cutoff = day + max(1, supplier.lead_days) * DAY, on(self.branch, day, supplier.cutoff)
@@ -143,14 +150,16 @@ class Trader:
         self._bin(expired, PAST_ITS_DATE)
         if self.routine:
             left = {held.ingredient: sum(lot.quantity for lot in held.lots if lot.use_by > day) for held in stock}
-            self._tidy(day, {item: Decimal(quantity) for item, quantity in left.items()}, counting=counting)
+            for held in stock if counting else ():
+                unrecorded = HEAVY_HAND.get(held.ingredient.name, 0) * abs(held.moved.get(Tally.USED, 0))
+                left[held.ingredient] -= unrecorded
+            self._tidy(day, {item: max(Decimal(left[item]), Decimal(0)) for item in left}, counting=counting)
+        if any(held.frozen_lots for held in stock):
+            cooks.pull_from_the_freezer(self.habit, self.staff, day)
 
     def _sell(self, day: date, so_far: dict[int, Decimal]) -> None:
         branch, menu = self.branch, self.habit.menu
-        on_hand = {
-            pk: sum((lot.quantity for lot in held.lots if lot.use_by >= day), Decimal(0))
-            for pk, held in stock_of(branch).items()
-        }
+        on_hand = {pk: cooks.usable(held, day) for pk, held in stock_of(branch).items()}
         wanted = guests.wanted(branch, menu, day)
         orders = {dish: max(0, count - int(so_far.get(dish.pk, 0))) for dish, count in wanted.items()}
         served = guests.serve(orders, on_hand, self.habit.book, day)

@@ -84,8 +84,9 @@ def trade_a_day(*, actor: User, branch: Branch) -> str:
         tomorrow = branch.today() + DAY
         trader = Trader(branch, manager=actor, staff=actor, routine=False)
         takings = trader.trade_until(on(branch, tomorrow, MORNING))
+    made = f"Preps made: {takings.preps}. " if takings.preps else ""
     return (
-        f"It is now {MORNING:%H:%M} on {short_day(tomorrow)}. Portions sold: {takings.portions}. "
+        f"It is now {MORNING:%H:%M} on {short_day(tomorrow)}. {made}Portions sold: {takings.portions}. "
         f"Sold out: {some_of(takings.sold_out) or 'nothing'}. Thrown away: {some_of(takings.binned) or 'nothing'}. "
         f"Deliveries received: {takings.deliveries}. Only sent orders arrive, so look at what Today asks of you."
     )

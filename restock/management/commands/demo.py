@@ -7,7 +7,7 @@ from django.core.management import CommandError, CommandParser
 from django.db import DatabaseError, connection
 
 from planning.branches.models import Branch
-from planning.demo.restaurant import open_demo
+from planning.demo.restaurant import COOK, open_demo
 from planning.plans.worker import assess_branch
 from restock.database import migrate
 from restock.management.serving import ServingCommand
@@ -22,9 +22,11 @@ class Command(ServingCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--reset", action="store_true", help="throw away what was done in the demo, and start over")
-        parser.add_argument(
-            "--chain", action="store_true", help="three branches with tickets and shifts, kept apart too"
+        kind = parser.add_mutually_exclusive_group()
+        kind.add_argument(
+            "--full", action="store_true", help="a fuller kitchen with preps and a freezer, kept apart too"
         )
+        kind.add_argument("--chain", action="store_true", help="three branches with tickets and shifts, kept apart too")
         # The command line picks the data folder by the whole word.
         parser.allow_abbrev = False
 
@@ -36,7 +38,7 @@ class Command(ServingCommand):
             _erase()
         migrate()
         password = "-".join("".join(secrets.choice(PASSWORD_LETTERS) for _ in range(4)) for _ in range(3))
-        demo = open_demo(password=password, chain=options["chain"])
+        demo = open_demo(password=password, chain=options["chain"], full=options["full"])
         # The other branches' plans are made by the workers, once the site is up.
         assess_branch(demo.branch.pk)
         logins = (name if name == role else f"{name} ({role})" for name, role in demo.logins.items())
@@ -47,6 +49,9 @@ class Command(ServingCommand):
             f"  Password: {password}",
             "",
             f"Its data is in {settings.DATA_DIR}, and `--reset` starts it over.",
+            f"Sign in as {COOK} to see the kitchen in Spanish."
+            if options["full"]
+            else "`restock demo --full` adds preps, a freezer, an invoice to check and a cook who reads Spanish.",
         ]
 
 

@@ -84,7 +84,7 @@ def test_it_all_came_once_however_often_it_is_tapped(kitchen, phone_of):
     answers = [tap(), tap()]
     order.refresh_from_db()
     assert [answer.status_code for answer in answers] == [200, 200]
-    assert (order.status, kitchen.stock(kitchen.veg).quantity) == (Status.DELIVERED, 10)
+    assert (order.status, kitchen.stock(kitchen.veg).quantity) == (Status.CLOSED, 10)
 
 
 def test_a_delivery_that_another_cook_has_received_is_not_received_again(kitchen, phone):
