@@ -30,11 +30,15 @@ ABORTED = ("htmx:sendAbort", "htmx:afterRequest")
 expect.set_options(timeout=30_000)
 
 
+def chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip("chromium is not installed.")
+
+
 @pytest.fixture(scope="module")
 def browser():
     """For one module only: while Playwright runs, this thread has an event loop, which other tests do not expect."""
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None) or pytest.skip("chromium is not installed.")
+    path = chromium()
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         yield playwright.chromium.launch(executable_path=path, args=QUIET)

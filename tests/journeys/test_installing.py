@@ -1,27 +1,27 @@
 from playwright.sync_api import expect
 
+from tests.journeys.conftest import QUIET, chromium
+from tests.journeys.test_counting import UNTIL_THE_PAGE_IS_KEPT
 from tests.kitchen import StirFry
 
-UNTIL_THE_SHEET_IS_KEPT = """async () => {
-  const paths = [location.pathname, ...[...document.styleSheets].map(({ href }) => href)];
-  const kept = () => Promise.all(paths.map((path) => caches.match(path, { ignoreVary: true })));
-  while (!(await kept()).every(Boolean)) await new Promise((resolve) => setTimeout(resolve, 50));
-}"""
 
+def test_chromium_can_install_it_and_it_starts_on_today(browser, site, tmp_path):
+    StirFry()
+    # Chromium installs nothing from a private window, which is all that `browser` opens.
+    with browser.browser_type.launch_persistent_context(tmp_path, executable_path=chromium(), args=QUIET) as phone:
+        page = phone.new_page()
+        tools = phone.new_cdp_session(page)
 
-def test_chromium_can_install_it_and_it_starts_on_today(sign_in, site):
-    page = sign_in(StirFry().staff)
-    page.goto("/stock/")
-    tools = page.context.new_cdp_session(page)
+        def obstacles(address):
+            page.goto(f"{site}{address}")
+            return [error["errorId"] for error in tools.send("Page.getInstallabilityErrors")["installabilityErrors"]]
 
-    manifest = tools.send("Page.getAppManifest")
-    errors = tools.send("Page.getInstallabilityErrors")["installabilityErrors"]
-
-    assert (manifest["errors"], manifest["manifest"]["startUrl"]) == ([], f"{site}/")
-    # Every window that Playwright opens is a private one.
-    assert {error["errorId"] for error in errors} <= {"in-incognito"}
-    for url in (*(icon["url"] for icon in manifest["manifest"]["icons"]), "/static/icons/apple-touch.png"):
-        assert page.request.get(url).headers["content-type"] == "image/png"
+        assert "no-manifest" in obstacles("/offline/")
+        assert obstacles("/login/") == []
+        manifest = tools.send("Page.getAppManifest")["manifest"]
+        assert manifest["startUrl"] == f"{site}/"
+        for url in (*(icon["url"] for icon in manifest["icons"]), f"{site}/static/icons/apple-touch.png"):
+            assert page.request.get(url).headers["content-type"] == "image/png"
 
 
 def test_with_no_signal_it_says_so_and_the_count_sheet_still_opens(sign_in, problems):
@@ -29,7 +29,7 @@ def test_with_no_signal_it_says_so_and_the_count_sheet_still_opens(sign_in, prob
     page.goto("/")
     page.evaluate("navigator.serviceWorker.ready")
     page.goto("/stock/count/")
-    page.evaluate(UNTIL_THE_SHEET_IS_KEPT)
+    page.evaluate(UNTIL_THE_PAGE_IS_KEPT)
 
     page.context.set_offline(True)
     page.goto("/")

@@ -23,9 +23,7 @@ class Command(ServingCommand):
         super().add_arguments(parser)
         parser.add_argument("--reset", action="store_true", help="throw away what was done in the demo, and start over")
         kind = parser.add_mutually_exclusive_group()
-        kind.add_argument(
-            "--full", action="store_true", help="a fuller kitchen with preps and a freezer, kept apart too"
-        )
+        kind.add_argument("--full", action="store_true", help="a kitchen with preps and a freezer, kept apart too")
         kind.add_argument("--chain", action="store_true", help="three branches with tickets and shifts, kept apart too")
         # The command line picks the data folder by the whole word.
         parser.allow_abbrev = False
