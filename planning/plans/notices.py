@@ -1,4 +1,4 @@
-"""What a manager has to act on soon: listed on Today, and mailed to each manager once."""
+"""What a manager has to act on soon: mailed to each manager once. Today lists those with no deadline."""
 
 import logging
 from collections import defaultdict
