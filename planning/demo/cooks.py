@@ -21,17 +21,18 @@ def usable(stock: Stock, day: date) -> Decimal:
 
 def make_preps(habit: Habit, cook: User, day: date) -> int:
     """Enough until each can next be ready, as far as the ingredients go. Gives the number of preps made."""
-    branch, made = habit.branch, 0
+    branch, stock, made = habit.branch, stock_of(habit.branch), 0
+    on_hand = {pk: usable(held, day) for pk, held in stock.items()}
     for prep in habit.preps:
-        stock, routine, subject = stock_of(branch), PrepRoutine.of(prep), subject_of(prep)
+        routine, subject = PrepRoutine.of(prep), subject_of(prep)
         held = sum((lot.quantity for lot in stock[prep.pk].lots if lot.use_by >= day and not lot.is_frozen), ZERO)
         gap = habit.use(prep, day, 1 + routine.lead_days) * MARGIN - held
-        wanted = ceil(gap / (habit.book.version(subject).makes * routine.step))
-        takes = habit.book.draws(subject).items()
-        possible = (int(usable(stock[pk], day) / (each * routine.step)) for pk, each in takes if each > 0)
-        if (steps := min([wanted, *possible])) > 0:
-            key = f"demo/{branch.revision}"
-            record_batch(actor=cook, branch=branch, prep=prep, batches=steps * routine.step, key=key)
+        makes, takes = habit.book.version(subject).makes, habit.book.draws(subject).items()
+        possible = (int(on_hand[pk] / (each * routine.step)) for pk, each in takes if each > 0)
+        if (batches := min([ceil(gap / (makes * routine.step)), *possible]) * routine.step) > 0:
+            record_batch(actor=cook, branch=branch, prep=prep, batches=batches, key=f"demo/{branch.revision}")
+            on_hand |= {pk: on_hand[pk] - batches * each for pk, each in takes}
+            on_hand[prep.pk] += 0 if routine.lead_days else batches * makes
             made += 1
     return made
 

@@ -12,7 +12,7 @@ from planning.demo import sample
 from planning.demo.sample import CHICKEN, VEGETABLES, SampleDish, named
 from planning.ledger.services.prep_routines import set_routine
 
-BUTCHER, WEEKLY = "Quayside Meat and Fish", "Straits Provisions"
+BUTCHER, WEEKLY = "Quayside Fresh", "Straits Provisions"
 PORK, BEEF, SQUID, BONES, OIL = "Pork belly", "Beef", "Squid", "Chicken bones", "Cooking oil"
 STOVE, COLD_BENCH = "Stove", "Cold bench"
 

@@ -272,7 +272,8 @@ def today_lists_each_order_once(look):
         first = lines[0].due
         assert ("Due today" if first == look.day else f"Late since {short_day(first)}") in words(row)
         goods = [
-            re.sub(r" [\d,.]+( \w+)?$", "", good) for good in words(re.search(r"<small>[^<]*", row)[0]).split(" · ")
+            re.sub(r" [\d,.]+( \w+)?$", "", good)
+            for good in words(re.search(r"<small>.*?</small>", row)[0]).split(" · ")
         ]
         assert len(goods) == len(set(goods)), goods
         assert set(goods) <= {line.ingredient.name for line in lines}

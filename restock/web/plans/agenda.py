@@ -11,7 +11,7 @@ from planning.branches import local
 from planning.branches.access import Right
 from planning.branches.cache import cached
 from planning.branches.models import Branch
-from planning.catalogue.models import Dish
+from planning.catalogue.models import Dish, Ingredient
 from planning.house.models import FirstApproval
 from planning.imports.models import TillName
 from planning.imports.till.queue import waiting_names
@@ -46,7 +46,7 @@ class OrderToCheck:
     """One order's lines that need a person: late, due today, or due on a day when the supplier cannot bring them."""
 
     first: Due
-    goods: list[str]
+    goods: list[tuple[Ingredient, Decimal]]
     unsure: bool
     """Nobody knows whether the supplier has the order."""
     stamp: str
@@ -74,6 +74,8 @@ class Agenda:
     def __init__(self, branch: Branch, rights: set[Right]) -> None:
         self.branch, self.today = branch, branch.today()
         self.oversees = not is_staff(rights)
+        # The instruction box understands no other language.
+        self.is_english = local.is_english()
         self.pulse = pulse(branch)
         self.branch_status = BranchStatus(branch)
         self.plan = self.branch_status.plan
@@ -222,5 +224,5 @@ def _to_check(order: PurchaseOrder, dues: list[Due]) -> OrderToCheck:
     coming: dict[int, Decimal] = defaultdict(Decimal)
     for due in [due for due in dues if due.day <= order.branch.today()] or dues:
         coming[due.ingredient_id] += due.quantity
-    goods = [f"{items[pk]!s} {local.amount(quantity, items[pk].unit)}" for pk, quantity in coming.items()]
+    goods = [(items[pk], quantity) for pk, quantity in coming.items()]
     return OrderToCheck(dues[0], goods, order.status == Status.SENDING, order.stamp)
