@@ -12,21 +12,26 @@ const versionOnOffer = () => document.getElementById("decide")?.dataset.version;
 
 let pressing = false;
 let acting = 0;
+// A poll that was asked before a tap may be answered after it, with the page as it was.
+const polls = new Set();
 document.addEventListener("pointerdown", () => (pressing = true));
 for (const end of ["pointerup", "pointercancel", "contextmenu"]) document.addEventListener(end, () => (pressing = false));
 
 document.addEventListener("htmx:beforeRequest", (event) => {
   if (isPoll(event.detail)) {
-    if (document.hidden || acting) event.preventDefault();
+    if (document.hidden || acting) return event.preventDefault();
+    polls.add(event.detail.xhr);
+    event.detail.xhr.addEventListener("loadend", () => polls.delete(event.detail.xhr));
     return;
   }
+  polls.clear();
   acting += 1;
   event.detail.xhr.addEventListener("loadend", () => (acting -= 1));
 });
 
 // An answer that is dropped here is not lost: the next poll asks the same question.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (isPoll(detail) && (pressing || acting || !detail.requestConfig.elt.isConnected)) detail.shouldSwap = false;
+  if (isPoll(detail) && (pressing || !polls.has(detail.xhr) || !detail.requestConfig.elt.isConnected)) detail.shouldSwap = false;
 });
 
 // Until the server has added up a new choice, the button would show the amount of the old one.

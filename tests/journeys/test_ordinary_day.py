@@ -1,4 +1,4 @@
-"""One manager does a whole day alone, on a phone. The browser counts the taps, and one on a field to type in it counts."""
+"""One manager does a whole day alone, on a phone. The browser counts the taps, with those on a field to type in."""
 
 from datetime import time
 

@@ -271,10 +271,7 @@ def today_lists_each_order_once(look):
         lines = [line for line in look.open_lines if f'"/orders/{line.order.number}/"' in row]
         first = lines[0].due
         assert ("Due today" if first == look.day else f"Late since {short_day(first)}") in words(row)
-        goods = [
-            re.sub(r" [\d,.]+( \w+)?$", "", good)
-            for good in words(re.search(r"<small>.*?</small>", row)[0]).split(" · ")
-        ]
+        goods = re.findall(r'(?:<small>| · )([^<]*) <span class="nowrap">', row)
         assert len(goods) == len(set(goods)), goods
         assert set(goods) <= {line.ingredient.name for line in lines}
 

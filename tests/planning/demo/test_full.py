@@ -33,7 +33,7 @@ def test_the_fuller_kitchen_has_a_morning_to_show_and_trades_on(db, time_machine
     assert len({row.station for row in prep_list_of(branch).open_now}) == 2
     assert [row.item.name for row in pulls_tonight(branch) if row.is_open] == [SQUID]
     assert spoiling_soon(BranchStatus(branch))[0].item.name == PORK
-    assert BEEF in [found.ingredient.name for found in use_findings(branch) if found.is_drifting]
+    assert BEEF in [found.ingredient.name for found in use_findings(branch) if found.is_clear]
     assert len(differences_of(Comparison(branch.invoice_drafts.get()))) == 1
     client.force_login(User.objects.get(username=COOK))
     assert "Panceta de cerdo" in client.get("/").text
