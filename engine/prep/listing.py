@@ -107,7 +107,8 @@ class _Shelves:
         possible = min(
             [batches, *(self._left[name] // (each * batch.step) * batch.step for name, each in takes.items())]
         )
-        for name, each in takes.items():
+        # A prep that has not been counted may need no batch, so it keeps nothing from the lines below.
+        for name, each in takes.items() if prep in self._known else ():
             self._left[name] -= each * possible
         if not batch.lead_days:
             self._left[prep] += possible * batch.makes

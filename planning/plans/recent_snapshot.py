@@ -6,6 +6,7 @@ from datetime import timedelta
 from engine.snapshot import Snapshot
 from engine.triggers import Trigger
 from planning.branches.cache import Derived, cached_under
+from planning.branches.local import in_english
 from planning.branches.models import Branch
 from planning.plans.freezing import freeze
 
@@ -21,4 +22,5 @@ def cached_between_tickets(branch: Branch, name: str, derive: Callable[[], Deriv
 
 
 def recent_snapshot(branch: Branch) -> Snapshot:
-    return cached_between_tickets(branch, "snapshot", lambda: freeze(branch))
+    with in_english():
+        return cached_between_tickets(branch, "snapshot", lambda: freeze(branch))

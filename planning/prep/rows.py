@@ -36,6 +36,8 @@ class PrepRow:
     """The kitchen has closed, and this is for tomorrow."""
     books: Decimal | None
     """Everything that the ledger holds of it. None is unknown."""
+    lacks_sales: bool
+    """Since its last count."""
     is_estimated: bool
     is_assumed_made: bool
     assumed: Assumed | None
@@ -51,6 +53,9 @@ class PrepRow:
     made: list[MadeBatch]
     last_batch: int
     """The id of its newest batch when the list was drawn up, by which a second tap is known."""
+
+    def __str__(self) -> str:
+        return str(self.prep)
 
     @property
     def is_unknown(self) -> bool:

@@ -10,6 +10,7 @@ from engine.prep.contract import PrepLine
 from engine.prep.listing import prep_list
 from engine.snapshot import Snapshot
 from planning.branches.cache import cached
+from planning.branches.local import in_english
 from planning.branches.models import Branch
 from planning.catalogue.models import Ingredient, PrepRoutine, Recipe
 from planning.catalogue.recipes import RecipeBook
@@ -46,11 +47,15 @@ class DayList:
 
     @property
     def open_now(self) -> list[PrepRow]:
-        return [row for row in self.rows if row.is_open and not row.is_for_later]
+        return [row for row in self.rows if row.is_open and not row.is_for_later and not row.is_unknown]
+
+    @property
+    def uncounted(self) -> list[PrepRow]:
+        return [row for row in self.rows if row.is_unknown]
 
     @property
     def for_tomorrow(self) -> list[PrepRow]:
-        return [row for row in self.rows if row.is_open and row.is_for_later]
+        return [row for row in self.rows if row.is_open and row.is_for_later and not row.is_unknown]
 
     @property
     def in_short(self) -> list[PrepRow]:
@@ -67,7 +72,9 @@ def prep_list_of(branch: Branch) -> DayList | None:
     """None if nothing is made in batches."""
     if not cached(branch, "has_batches", _has_stocked_preps):
         return None
-    return cached_between_tickets(branch, "prep_list", lambda: _draw_up(branch))
+    # It holds no words, so every language shares one.
+    with in_english():
+        return cached_between_tickets(branch, "prep_list", lambda: _draw_up(branch))
 
 
 def _has_stocked_preps() -> bool:
@@ -99,6 +106,7 @@ def _draw_up(branch: Branch) -> DayList:
                 day=day,
                 is_for_later=day > today,
                 books=held.quantity,
+                lacks_sales=bool(held.missing_days),
                 is_estimated=held.estimated or awaits_sales,
                 is_assumed_made=routine.assumed_made,
                 assumed=held.assumed_batch,

@@ -16,8 +16,11 @@ def test_a_cook_works_through_the_mornings_prep(sign_in):
     prep = page.get_by_role("region", name="Prep")
     assert page.evaluate(OVERFLOW) == 0
 
-    prep.get_by_label("Chilli oil on hand").fill("2,5")
-    prep.get_by_role("button", name="Save the count").click()
+    prep.get_by_role("link", name="Count Chilli oil").click()
+    page.get_by_label("Chilli oil on hand").fill("2,5")
+    page.get_by_role("button", name="Save the count").click()
+    expect(page.get_by_role("listitem").filter(has_text="Chilli oil")).to_contain_text("There is enough")
+    page.goto("/")
     expect(prep).not_to_contain_text("Chilli oil")
 
     prep.get_by_role("button", name="Made Broth").click()

@@ -3,6 +3,7 @@
 import pytest
 
 from planning.ledger.models import FactKind
+from restock.prep_readings import read_prep
 from tests.kitchen import MON, dec
 from tests.restock.web.prep.reading import words
 
@@ -25,7 +26,7 @@ def test_each_line_says_how_much_and_why(cook, page):
 
 def test_today_leaves_out_what_there_is_enough_of(k, cook):
     k.count({k.braise: 5})
-    assert "Braised pork" not in words(cook.get("/")).partition("The whole list")[2].partition("Use first")[0]
+    assert [f'id="prep-{prep.pk}"' in cook.get("/").text for prep in (k.broth, k.braise)] == [True, False]
     assert "There is enough." in words(cook.get("/prep/"))
 
 
@@ -52,20 +53,39 @@ def test_missing_ingredients_are_told_with_what_is_due_and_what_can_be_made(k, c
     k.count({k.miso: 0.6, k.belly: 1})
     k.arrange(k.belly_slab, 1, MON)
     told = words(cook.get("/prep/"))
-    assert "Miso is 0.4 kg short. You can make 4 L with what is there. Made only 4 L" in told
-    assert "Pork belly is 2 kg short, and 3 kg is due today. None can be made with what is there." in told
+    assert "Miso is 0.4 kg short. You can make 4 L with what is left. Made only 4 L" in told
+    assert "Pork belly is 2 kg short, and 3 kg is due today. None can be made with what is left." in told
 
 
 def test_a_prep_that_is_not_made_today_says_that_it_will_run_out(k, cook):
     k.routine(k.broth, days=["wed"])
     k.count({k.broth: 10})
-    assert "It is not made on Mon 2 Mar, and will run about 6 L short before the next batch." in words(cook.get("/"))
+    assert "It is not made today, and will run about 6 L short before the next batch." in words(cook.get("/"))
+
+
+def test_after_closing_the_paper_says_what_is_for_tonight(k, cook):
+    k.set_clock(MON, "22:30")
+    told = words(cook.get("/prep/print/"))
+    assert "Tue 3 Mar" in told.partition("Why")[0]
+    assert "Start tonight, ready on Tue 3 Mar." in told
+
+
+def test_a_prep_that_may_need_no_batch_keeps_no_ingredients_from_the_others(k):
+    oil = k.batched("Chilli oil", "L", 30, {k.miso: 5}, makes=1)
+    k.recipe(k.ramen, {k.broth: 0.4, oil: 0.01})
+    assert k.prep_list.row_of(k.broth).lacking == []
+
+
+def test_programs_read_the_same_list(k):
+    broth = read_prep(k.branch)[-1]
+    assert (broth.prep, broth.station, broth.on_hand, broth.needed, broth.batches) == ("Broth", "Noodles", 0, 8, 2)
 
 
 def test_unknown_stock_is_counted_in_place(k, cook):
     oil = k.batched("Chilli oil", "L", 30, {k.miso: 0.1}, makes=1)
     k.recipe(k.ramen, {k.broth: 0.4, k.braise: 0.1, oil: 0.01})
     assert "Chilli oil Count it to see whether any must be made. Save the count" in words(cook.get("/prep/"))
+    assert "Count Chilli oil to see how much to make." in words(cook.get("/"))
     cook.post(f"/prep/{oil.pk}/count/", {"key": "one", "counted": "some"}, headers=ON_TODAY)
     assert k.holds(oil) == [None]
     page = cook.post(f"/prep/{oil.pk}/count/", {"key": "one", "counted": "100 ml"}, headers=ON_TODAY)
