@@ -13,8 +13,10 @@ from engine.snapshot import Batch
 WEEK = 7
 # A lot that this much more trade would use up is not worth a warning.
 BUSIER = Decimal("1.15")
-# A kitchen can always hope to sell this many more portions. Beyond it, no more than it sells anyway.
-FEW_PORTIONS = 10
+# A kitchen can hope to sell as many more portions as it sells anyway, within these bounds.
+FEW_PORTIONS, MANY_PORTIONS = 10, 50
+# A remedy that saves a smaller share of the surplus is not worth the trouble.
+WORTH_DOING = Decimal("0.25")
 
 
 class Unused(NamedTuple):
@@ -39,9 +41,10 @@ def _wasted(supplies: Sequence[Supply], need: Sequence[Decimal]) -> dict[int, De
 
 
 def more_portions(surplus: Unused, each: Decimal, need: Sequence[Decimal]) -> int:
-    """Of a dish that takes `each`, to use it all. 0 if the kitchen does not open in time, or could not sell so many."""
-    anyway, portions = sum(need[: max(surplus.last + 1, 0)], ZERO), math.ceil(surplus.quantity / each)
-    return portions if anyway and (portions <= FEW_PORTIONS or surplus.quantity <= anyway) else 0
+    """Of a dish that takes `each`, up to all of it. 0 if the kitchen does not open in time, or they save little."""
+    anyway = sum(need[: max(surplus.last + 1, 0)], ZERO)
+    portions = min(math.ceil(surplus.quantity / each), max(FEW_PORTIONS, int(anyway / each)), MANY_PORTIONS)
+    return portions if anyway and portions * each >= WORTH_DOING * surplus.quantity else 0
 
 
 def more_batches(surplus: Unused, each: Decimal, batch: Batch, line: PrepLine, held: Sequence[Supply]) -> Decimal:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.db.models import Sum
 
 from engine.freezer.steps import kitchen_step
-from engine.freezer.surplus import Unused, more_batches, more_portions
+from engine.freezer.surplus import WORTH_DOING, Unused, more_batches, more_portions
 from engine.projection import ZERO
 from engine.snapshot import Batch, Snapshot
 from planning.branches.models import DAY, Branch
@@ -22,8 +22,6 @@ from planning.plans.spare_stock import neighbours
 from planning.plans.status import BranchStatus
 
 MOST_DISHES = 2
-# Of the surplus.
-WORTH_A_TRIP = Decimal("0.25")
 
 
 class Surplus(NamedTuple):
@@ -48,6 +46,7 @@ class Cooking(NamedTuple):
 class Pushing(NamedTuple):
     dish: Dish
     portions: int
+    takes: Decimal
 
 
 class Sending(NamedTuple):
@@ -72,7 +71,7 @@ class Remedies:
         return max(self._preps_for(surplus), key=lambda way: way.takes, default=None)
 
     def pushing(self, surplus: Surplus) -> list[Pushing]:
-        """The dishes that would use it in the fewest portions. Each would use it all."""
+        """The dishes that would use the most of it in the fewest portions."""
         today, name = self._branch.today(), str(surplus.item.pk)
         if surplus.item.garnish or (surplus.use_by <= today and has_closed(self._branch)):
             return []
@@ -80,11 +79,11 @@ class Remedies:
             dish for dish in self._snapshot.dishes if (dish.first_day or today) <= today <= (dish.last_day or today)
         )
         found = [
-            Pushing(self._dishes[int(dish.id)], portions)
+            Pushing(self._dishes[int(dish.id)], portions, min(portions * each, surplus.quantity))
             for dish in on_sale
             if (each := dish.recipe.get(name)) and (portions := more_portions(surplus.unused, each, surplus.need))
         ]
-        return sorted(found, key=lambda way: way.portions)[:MOST_DISHES]
+        return sorted(found, key=lambda way: (-way.takes, way.portions))[:MOST_DISHES]
 
     def sending(self, surplus: Surplus) -> Sending | None:
         """To the branch that would use the most, beyond its own stock and orders and what is on its way there."""
@@ -92,7 +91,7 @@ class Remedies:
         for other, unmet, coming in self._elsewhere:
             lacking = sum((short for day, short in unmet.get(pk, {}).items() if day <= surplus.use_by), ZERO)
             wanted = lacking - coming.get(pk, ZERO)
-            if wanted >= WORTH_A_TRIP * surplus.quantity and (
+            if wanted >= WORTH_DOING * surplus.quantity and (
                 quantity := min(surplus.quantity, weighable(wanted, surplus.item))
             ):
                 ways.append(Sending(other.pk, other.name, quantity))

@@ -110,5 +110,7 @@ def _unused(runway: Runway) -> Decimal:
     """What the commitments bring, less the shortage that they prevent. Past the forecast, its last week goes on."""
     last_week, days = runway.need[-WEEK:], min(max((lot.last + 1 for lot in runway.committed), default=0), LONGEST)
     need = runway.need + [sum(last_week, ZERO) / len(last_week)] * (days - len(runway.need))
-    useful = sum(shortage(runway.on_hand, need)) - sum(shortage(runway.on_hand + runway.committed, need))
+    # What outlasts the commitments, as frozen stock does, is used after them.
+    earlier = [lot for lot in runway.on_hand if any(lot.last <= due.last for due in runway.committed)]
+    useful = sum(shortage(earlier, need)) - sum(shortage(earlier + runway.committed, need))
     return sum((lot.quantity for lot in runway.committed), ZERO) - useful

@@ -19,7 +19,7 @@ def k():
 def test_on_monday_it_says_what_wednesday_will_leave_and_freezing_that_ends_the_matter(k):
     [line] = k.spoiling()
     assert (line.quantity, line.value, line.use_by) == (4, 48, WED)
-    assert (line.pushing, line.cooking, line.sending) == ([(k.bao, 40)], None, None)
+    assert (line.pushing, line.cooking, line.sending) == ([(k.bao, 40, 4)], None, None)
     k.freeze(line.quantity, use_by=line.use_by, key=line.freeze_key)
     assert k.spoiling() == []
 
@@ -47,6 +47,12 @@ def test_the_dearest_comes_first_and_nobody_is_asked_to_sell_a_thousand_more(k):
     k.count({prawns: 0})
     k.deliver(k.offer(k.kilo.supplier, prawns, 3, 90), 1, use_by=THU)
     assert [(line.item, bool(line.pushing)) for line in k.spoiling()] == [(prawns, False), (k.pork, True)]
+
+
+def test_where_a_dish_cannot_use_it_all_it_says_how_much_it_could(k):
+    k.deliver(k.kilo, 5, use_by=WED)
+    [line] = k.spoiling()
+    assert (line.quantity, line.pushing) == (9, [(k.bao, 50, 5)])
 
 
 def test_after_service_on_its_last_day_it_can_only_be_frozen(k):
@@ -99,7 +105,7 @@ def test_a_prep_that_was_made_in_excess_is_listed_too(k):
     prep = ragu(k, keeps=2)
     record_batch(**k.as_staff, prep=prep, batches=dec(3), key=key())
     [line] = [line for line in k.spoiling() if line.item == prep]
-    assert (line.quantity, line.value, line.use_by, line.pushing) == (2, 12, TUE, [(k.noodles, 10)])
+    assert (line.quantity, line.value, line.use_by, line.pushing) == (2, 12, TUE, [(k.noodles, 10, 2)])
 
 
 def test_another_branch_is_offered_what_it_would_use_and_only_once(k):

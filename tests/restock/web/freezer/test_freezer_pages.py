@@ -4,9 +4,11 @@ import re
 from html import unescape
 
 import pytest
+from django.urls import reverse
 
 from planning.ledger.models import FactKind
 from tests.bao_house import BaoHouse
+from tests.importing import load
 from tests.kitchen import MON, WED, key
 from tests.restock.web.orders.conftest import Person
 from tests.restock.web.prep.reading import words
@@ -126,3 +128,15 @@ def test_an_auditor_reads_it_with_nothing_to_tap(k):
     page = Person(k.auditor).get("/stock/freezer/")
     assert "About 4 kg will be left over" in words(page)
     assert "/freeze/" not in page.text
+
+
+def test_an_items_days_come_from_a_file_and_are_changed_on_its_form(k):
+    load(k, "ingredients", "Item,Shelf life,Frozen shelf life,Thaw time,Thawed life\nPork,5,3 months,2 days,1\n")
+    k.pork.refresh_from_db()
+    days = ("shelf_life_days", "frozen_life_days", "thaw_days", "thawed_life_days")
+    assert [getattr(k.pork, name) for name in days] == [5, 90, 2, 1]
+
+    typed = {"name": "Pork", "unit": "kg", "active": "on", "shelf_life_days": 5, "frozen_life_days": 60, "thaw_days": 0}
+    Person(k.manager).post(reverse("item-edit", args=[k.pork.pk]), typed)
+    k.pork.refresh_from_db()
+    assert [getattr(k.pork, name) for name in days] == [5, 60, 0, None]
