@@ -64,7 +64,8 @@ def test_a_cook_counts_preps_freezes_and_receives_in_spanish(open_page):
 
     tabs.get_by_role("link", name="Hoy").tap()
     page.get_by_role("link", name="Revisar cada línea").tap()
-    page.get_by_role("button", name="Un paquete menos de Panceta").tap()
+    page.locator("restock-arrival").get_by_text("Como se pidió").tap()
+    page.get_by_label("Paquetes que llegaron").fill("2")
     page.get_by_label("No", exact=True).check()
     page.get_by_role("button", name="Recibir, con 1 diferencia").tap()
     expect(page.get_by_text(re.compile(r"ya está en existencias\. A pagar: 48,00\sS\$"))).to_be_visible()

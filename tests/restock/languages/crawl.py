@@ -18,6 +18,7 @@ from tests.restock.walk import WRITE
 
 SPOKEN = ("aria-label", "placeholder", "title", "alt", "label", "hx-confirm")
 UNREAD = "//script | //style | //code | //*[@translate='no']"
+SAYS_ENGLISH = "(.//* | following-sibling::*)[@class='in-english']"
 BOXES = ".//textarea | .//input[not(@type) or @type='text' or @type='password' or @type='email']"
 # What goes into a form's boxes: nothing new, something usual, far too much, and nonsense.
 FILLINGS = (None, "1", "99999", greek("lots"))
@@ -64,10 +65,9 @@ class Crawl:
         if page.get("lang", "es") != "es":
             self.faults.setdefault(f"leads to {_view(_address(response)).view_name}, which is English", where)
             return None
-        shown = deepcopy(page)
-        for element in shown.xpath(self.unread):
+        for element in page.xpath(self.unread):
             element.drop_tree()
-        for text in shown.xpath(" | ".join(["//text()", *(f"//@{name}" for name in SPOKEN)])):
+        for text in page.xpath(" | ".join(["//text()", *(f"//@{name}" for name in SPOKEN)])):
             self._check(text, where)
         return page
 
@@ -84,7 +84,7 @@ class Crawl:
                 yield url
             elif link.tag != "a":
                 self.read(self.client.get(url), here)
-            elif not link.xpath(".//*[@class='in-english'] | ancestor-or-self::*[@lang='en']") and self._is_page(url):
+            elif not link.xpath(SAYS_ENGLISH) and self._is_page(url):
                 self.faults.setdefault(f"a link to {_view(url).view_name} does not say that it is English", here)
 
     def _is_page(self, url):
