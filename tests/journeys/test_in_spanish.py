@@ -102,7 +102,7 @@ def test_the_pages_scripts_say_no_english_either(sign_in, problems):
         for number, text in enumerate(("2", "99999", "1.500")):
             boxes.nth(number).fill(text)
         boxes.nth(3).focus()
-        expect(page.locator(f'[data-place]:has(#{boxes.nth(2).get_attribute("id")}) .callout')).to_be_visible()
+        expect(page.locator(f"[data-place]:has(#{boxes.nth(2).get_attribute('id')}) .callout")).to_be_visible()
         assert not english()
 
         page.context.set_offline(True)

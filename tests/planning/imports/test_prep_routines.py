@@ -3,7 +3,7 @@ import pytest
 from planning.catalogue.models import Ingredient, PrepRoutine
 from planning.imports.services.undoing import undo_import
 from planning.ledger.services.prep_routines import routine_values, set_routine
-from tests.importing import attempt, causes, load
+from tests.importing import attempt, causes, load, xlsx
 from tests.kitchen import dec
 
 FILE = """Prep,Makes,Stocked,Station,Prep days,Ready in,Min batch,Ingredient,Qty,Instructions,Assume made
@@ -38,6 +38,12 @@ def test_a_file_of_preps_may_say_how_each_is_made_and_undoing_it_puts_that_back(
     assert routine() == before
 
 
+def test_a_spreadsheet_may_hold_the_smallest_batch_as_a_number(stocked, braise):
+    rows = [["prep", "makes", "smallest_batch", "ingredient", "quantity"], ["Braise", "2 kg", 0.25, "Feta", "1 kg"]]
+    load(stocked, "preps", xlsx(Preps=rows))
+    assert routine()["step"] == dec(0.25)
+
+
 def test_a_file_that_does_not_say_leaves_the_routine(stocked, braise):
     load(stocked, "preps", "prep,makes,stocked,ingredient,quantity\nBraise,2 kg,yes,Pork belly,3 kg")
     assert routine()["station"] == "Oven"
@@ -48,9 +54,10 @@ def test_a_file_that_does_not_say_leaves_the_routine(stocked, braise):
     [
         (("1/2", "1/3"), "is not a part of a batch"),
         (("Braise,,,,", "Braise,,,Grill,"), "differ in their station"),
+        (("1/2", "#REF!"), "#REF!"),
         (("overnight", "400"), "lead days"),
     ],
 )
 def test_a_routine_that_makes_no_sense_is_refused(stocked, braise, slip, cause):
-    [(_, told)] = causes(attempt(stocked, "preps", FILE.replace(*slip)))
+    _, told = causes(attempt(stocked, "preps", FILE.replace(*slip)))[0]
     assert cause in told
