@@ -23,5 +23,6 @@ class Runways:
         """None if its stock or its use is unknown."""
         if runway := self.supplies.runway(ingredient_id):
             return runway
-        row = self.preps.get(ingredient_id)
-        return row and self.supplies.runway_at(self.supplies.stock[ingredient_id], list(row.line.daily_use))
+        if row := self.preps.get(ingredient_id):
+            return self.supplies.runway_at(self.supplies.stock[ingredient_id], list(row.line.daily_use))
+        return None

@@ -168,7 +168,7 @@ class Lots:
         pieces = []
         for lot in order:
             if taken := min(quantity, lot.quantity):
-                pieces.append(Lot(**vars(lot) | {"quantity": taken}))
+                pieces.append(replace(lot, quantity=taken))
                 lot.quantity -= taken
                 quantity -= taken
         self.deficit += quantity

@@ -37,7 +37,7 @@ class LotForm(KeyedForm):
     def __init__(self, request: BranchRequest, item: Ingredient, lots: Sequence[Lot], **initial: object) -> None:
         asked = request.GET
         super().__init__(posted(request), initial={name: asked.get(name) for name in ("quantity", "use_by", "back")})
-        self.initial |= initial
+        self.initial.update(initial)
         label = _("How much, in %(unit)s") % {"unit": local.unit_word(item.unit, 2)}
         self.fields["quantity"] = Quantity(item, label=label, required=True)
         held = {lot.use_by: sum((own.quantity for own in lots if own.use_by == lot.use_by), Decimal(0)) for lot in lots}
