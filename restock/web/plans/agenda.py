@@ -90,7 +90,7 @@ class Agenda:
     def unforecast(self) -> list[str]:
         """The dishes with a recipe that have neither sales nor a guess."""
         cooked = unforecast_dishes(self.branch).filter(recipes__isnull=False).distinct()
-        return cached(self.branch, "unforecast", lambda: [dish.name for dish in cooked])
+        return cached(self.branch, "unforecast", lambda: [str(dish) for dish in cooked])
 
     @cached_property
     def spot_counts(self) -> list[SpotCountRow]:
