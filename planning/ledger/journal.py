@@ -144,7 +144,9 @@ def _check(draft: Draft, now: datetime) -> None:
     figures += [(modifier, count) for (_, modifier), count in draft.modifiers.items()]
     for subject, figure in [*figures, *draft.portions.items()]:
         if not figure.is_finite() or not least <= figure <= LARGEST:
-            raise RefusedError(f"{subject}: {figure} is not a quantity from {least:,} to {LARGEST:,}.")
+            limits = {name: local.with_own_marks(f"{limit:,}") for name, limit in (("least", least), ("most", LARGEST))}
+            refusal = _("%(subject)s: %(figure)s is not a quantity from %(least)s to %(most)s.")
+            raise RefusedError(refusal % {"subject": subject, "figure": local.with_own_marks(str(figure)), **limits})
     # A line that the replay cannot apply would break every later reading of stock, and facts cannot be deleted.
     for item in draft.items:
         line_effect(draft.kind, item.quantity)

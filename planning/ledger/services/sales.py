@@ -134,11 +134,12 @@ def append_estimate(branch: Branch, *, actor: User, day: date, key: str, note: s
         return repeated
     trade = Trade.load(branch, since=day - HISTORY)
     if day > branch.today() or not trade.on(day).lacks_sales:
-        raise RefusedError(f"{short_day(day)} is not missing its sales.")
+        raise RefusedError(_("%(day)s is not missing its sales.") % {"day": local.short_day(day)})
     forecast = forecast_demand(demand_snapshot(branch, trade, start=day, days=1))
     expected = expected_portions(forecast, trade.on(day).sold_so_far)
     if not expected:
-        raise RefusedError(f"There are no earlier sales to forecast {short_day(day)} from. Count the stock instead.")
+        advice = _("There are no earlier sales to forecast %(day)s from. Count the stock instead.")
+        raise RefusedError(advice % {"day": local.short_day(day)})
     dishes = Dish.objects.in_bulk(expected)
     portions = {dishes[dish_id]: count for dish_id, count in expected.items()}
     draft = Draft(kind=FactKind.ESTIMATE, key=key, at=_closing(branch, day), day=day, portions=portions, note=note)
