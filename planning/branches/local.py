@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import date, datetime
 from decimal import ROUND_HALF_UP, Decimal
-from functools import cache
+from functools import lru_cache
 
 from babel import Locale
 from babel.dates import format_date, format_skeleton
@@ -146,12 +146,12 @@ def _language() -> str:
     return translation.get_language() or settings.LANGUAGE_CODE
 
 
-@cache
+@lru_cache
 def _locale(language: str) -> Locale:
     return Locale.parse(language, sep="-")
 
 
-@cache
+@lru_cache
 def _decimal_mark(language: str) -> str:
     return get_decimal_symbol(_locale(language))
 

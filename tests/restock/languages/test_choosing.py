@@ -62,20 +62,20 @@ def test_on_the_shared_tablet_a_choice_on_signing_in_is_that_persons_alone(k):
 
 
 @pytest.mark.parametrize(
-    ("browser", "language"),
+    ("asked", "language"),
     [
         ("es-US,en;q=0.8", "es-mx"),
         ("es-419", "es-mx"),
         ("es-AR", "es"),
         ("es-ES", "es"),
         ("fr,es-MX;q=0.5", "es-mx"),
-        ("es-zzzzz", "es-mx"),
+        ("es-x", "es-mx"),
         ("en-US,es;q=0.8", "en-gb"),
         ("*", "en-gb"),
     ],
 )
-def test_the_sign_in_page_starts_in_the_phones_language(db, browser, language):
-    assert language_at(Client(headers={"Accept-Language": browser}), "/login/") == language
+def test_the_sign_in_page_starts_in_the_phones_language(db, asked, language):
+    assert language_at(Client(headers={"Accept-Language": asked}), "/login/") == language
 
 
 def test_a_borrowed_phone_does_not_change_a_language_that_was_chosen(k):
