@@ -142,3 +142,38 @@ def test_a_colleague_finishes_while_this_phone_is_in_the_walk_in(sign_in, proble
     expect(page.get_by_role("heading", name="1 item counted")).to_be_visible()
     assert k.stock(k.butter).quantity == dec("10.4")
     problems[:] = [problem for problem in problems if "ERR_INTERNET_DISCONNECTED" not in problem]
+
+
+def test_a_cook_counts_in_spanish_with_no_signal(sign_in, problems):
+    k = Larder()
+    k.staff.language = "es"
+    k.staff.save()
+    page = sign_in(k.staff, has_touch=True)
+    page.goto("/stock/count/")
+    status = page.locator("#sheet [role=status]")
+    count(page, k.line, k.butter, "0,4")
+    expect(status).to_contain_text("1 guardado, nada en espera")
+    page.evaluate(UNTIL_THE_PAGE_IS_KEPT)
+
+    page.context.set_offline(True)
+    page.reload()
+    butter = line(page, k.walk_in, k.butter)
+    butter.get_by_label("Butter").tap()
+    for number, unit in (("1,5", "caja"), ("3", "bloque")):
+        page.keyboard.type(number)
+        butter.get_by_role("button", name=unit).tap()
+    expect(butter).to_contain_text("8,25 kg · En espera en este teléfono")
+    count(page, k.walk_in, k.basil, "60")
+    expect(status).to_contain_text("1 guardado, 2 en espera en este teléfono Sin señal.")
+
+    page.context.set_offline(False)
+    basil = line(page, k.walk_in, k.basil)
+    expect(basil).to_contain_text("¿De verdad son 60 kg? Sueles tener cerca de 0,6 kg.")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    basil.get_by_role("button", name="No, corregirlo").tap()
+    count(page, k.walk_in, k.basil, "0,6")
+    expect(status).to_contain_text("2 artículos listos para registrar")
+    page.get_by_role("button", name="Terminar").tap()
+    expect(page.get_by_role("heading", name="2 artículos contados")).to_be_visible()
+    assert [k.stock(item).quantity for item in (k.basil, k.butter)] == [dec("0.6"), dec("8.65")]
+    problems[:] = [problem for problem in problems if "ERR_INTERNET_DISCONNECTED" not in problem]
