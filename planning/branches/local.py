@@ -108,6 +108,11 @@ def long_day(day: date) -> str:
     return engine_wording.weekday(day) if is_english() else f"{weekday(day)} {_day('MMMMd', day)}"
 
 
+def full_day(day: date) -> str:
+    """5 March 2026."""
+    return format_date(day, "long", _locale(_language()))
+
+
 def day_with_year(day: date) -> str:
     return f"{day.day} {day:%b %Y}" if is_english() else _day("yMMMd", day)
 

@@ -3,13 +3,10 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, StrEnum, auto
-from typing import TYPE_CHECKING
 
 from django.db import models
 from django.utils.translation import gettext_lazy, pgettext_lazy
-
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
+from django_stubs_ext import StrOrPromise
 
 
 class FactKind(models.TextChoices):
@@ -35,7 +32,7 @@ class FactKind(models.TextChoices):
     RETRACTION = "retraction"
 
 
-def kind_choices() -> list[tuple[str, "StrOrPromise"]]:
+def kind_choices() -> list[tuple[str, StrOrPromise]]:
     """Migrations name this function instead of listing the kinds, so a new kind needs no migration."""
     return [(kind.value, kind.label) for kind in FactKind]
 

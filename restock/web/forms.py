@@ -15,6 +15,7 @@ from django.db import models
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
 
 from planning.branches import local
 from planning.branches.errors import ConflictError, RefusedError
@@ -41,7 +42,14 @@ class TypedNumber(forms.DecimalField):
 
 class FigureField(TypedNumber):
     def __init__(
-        self, label: str, *, places: int = 6, least: int = 0, most: int = LARGEST, placeholder: str = "", **options: Any
+        self,
+        label: StrOrPromise,
+        *,
+        places: int = 6,
+        least: int = 0,
+        most: int = LARGEST,
+        placeholder: StrOrPromise = "",
+        **options: Any,
     ) -> None:
         # A phone's decimal keypad has no minus sign.
         keypad = "text" if least < 0 else "decimal"

@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import DecimalValidator
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
+from django_stubs_ext import StrOrPromise
 
 from planning.branches import local
 from planning.branches.currency import MOST_PLACES, money_places, padded
@@ -37,7 +38,7 @@ class TypedMoney(TypedNumber):
 
 
 class MoneyFigure(TypedMoney, FigureField):
-    def __init__(self, label: str, **options: Any) -> None:
+    def __init__(self, label: StrOrPromise, **options: Any) -> None:
         super().__init__(label, places=MOST_PLACES, most=LARGEST_MONEY, **options)
 
     def prepare_value(self, value: object) -> object:

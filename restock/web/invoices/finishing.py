@@ -3,17 +3,16 @@
 from dataclasses import replace
 from typing import Any
 
-from babel.dates import format_date
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils.translation import get_language, to_locale
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
+from planning.branches import local
 from planning.branches.access import Right, require
 from planning.catalogue.plausibility import terms_doubts
 from planning.invoices.comparison import Comparison
@@ -87,7 +86,5 @@ def _is_ready(form: FinishingForm, draft: Draft, *, is_booking: bool) -> bool:
                 terms = replace(row.goods, pack_size=row.pack_size, pack_price=row.pack_price)
                 doubts += terms_doubts(row.item, terms, branch.currency, before=row.agreed)
         if draft.date and not -DAYS_BEHIND <= (draft.date - branch.today()).days <= DAYS_AHEAD:
-            doubts.append(
-                _("It is dated %(day)s.") % {"day": format_date(draft.date, "long", to_locale(get_language()))}
-            )
+            doubts.append(_("It is dated %(day)s.") % {"day": local.full_day(draft.date)})
     return form.is_valid() and is_confirmed(form, doubts)

@@ -127,8 +127,8 @@ class LineForm(ArrivalForm):
         unit = line.ingredient.unit
         self.units = InvoiceUnits.of(line.ingredient, choices.offers.get(f"offer-{line.offer_id}"))
         self.fields["packs"].label, self.fields["item"].label = _("Packs that came"), _("Substitute")
-        self.fields["weight"].label = _("Weight kept, in %(unit)s") % {"unit": local.unit_word(self.units.weight)}
-        self.fields["pack_size"].label = _("New pack size, %(unit)s") % {"unit": local.unit_word(unit)}
+        self.fields["weight"].label = _("Weight kept, in %(unit)s") % {"unit": local.unit_word(self.units.weight, 2)}
+        self.fields["pack_size"].label = _("New pack size, %(unit)s") % {"unit": local.unit_word(unit, 2)}
         self.fields["pack_price"].label = _("New price a pack")
         self.fields["unit_price"].label = _("Price per %(unit)s") % {"unit": local.unit_word(self.units.price)}
         self.fields["unit_price"].widget.attrs["placeholder"] = _("as ordered")

@@ -58,7 +58,7 @@ def send_back(request: BranchRequest, pk: int) -> HttpResponse:
     line = get_object_or_404(ReceiptLine, receipt__branch=request.branch, pk=pk)
     form = ReturnForm(posted(request))
     form.fields["quantity"].label = _("How much goes back, in %(unit)s") % {
-        "unit": local.unit_word(line.ingredient.unit)
+        "unit": local.unit_word(line.ingredient.unit, 2)
     }
     if form.is_valid() and (
         is_recorded(request.branch, form.cleaned_data["key"])

@@ -65,7 +65,7 @@ class Range:
                 (key, self.describe(offer)) for key, offer in self.offers.items()
             ],
             _("Anything else"): [
-                (key, _("%(item)s, in %(unit)s") % {"item": item, "unit": local.unit_word(item.unit)})
+                (key, _("%(item)s, in %(unit)s") % {"item": item, "unit": local.unit_word(item.unit, 2)})
                 for key, item in self.ingredients.items()
             ],
         }
@@ -123,7 +123,7 @@ class GoodsForm(forms.Form):
     def _read_goods(self, item: str, packs: Decimal, pack_size: Decimal | None, pack_price: Decimal | None) -> Goods:
         if ingredient := self.range.ingredients.get(item):
             if not pack_size or pack_price is None:
-                terms = {"item": ingredient, "unit": local.unit_word(ingredient.unit)}
+                terms = {"item": ingredient, "unit": local.unit_word(ingredient.unit, 2)}
                 raise ValidationError(_("Enter the size of a pack of %(item)s, in %(unit)s, and its price.") % terms)
             return Goods(ingredient=ingredient, packs=packs, pack_size=pack_size, pack_price=pack_price)
         if item and item not in self.range.offers:

@@ -51,7 +51,7 @@ def sheet(request: BranchRequest) -> HttpResponse:
         (
             section,
             [
-                (f"{section.area_id or 0}-{item.pk}", item, local.unit_word(item.unit), reminders.get(item.pk))
+                (f"{section.area_id or 0}-{item.pk}", item, local.unit_word(item.unit, 2), reminders.get(item.pk))
                 for item in section.ingredients
             ],
         )
@@ -95,7 +95,7 @@ def define_unit(request: BranchRequest, pk: int) -> HttpResponse:
     if not form.is_valid() or not form.cleaned_data["quantity"]:
         raise RefusedError(
             _("Say how many %(unit)s that is, as a number above zero such as 2.5.")
-            % {"unit": local.unit_word(ingredient.unit)}
+            % {"unit": local.unit_word(ingredient.unit, 2)}
         )
     save_kitchen_unit(
         actor=request.user, branch=request.branch, ingredient=ingredient, unit=ingredient.unit, **form.cleaned_data

@@ -18,7 +18,7 @@ class Quantity(forms.Field):
     """Typed in any of the ingredient's units, and cleaned to its own. Blank is None."""
 
     def __init__(self, ingredient: Ingredient, **options: Any) -> None:
-        attributes = {"inputmode": "decimal", "autocomplete": "off", "placeholder": local.unit_word(ingredient.unit)}
+        attributes = {"inputmode": "decimal", "autocomplete": "off", "placeholder": local.unit_word(ingredient.unit, 2)}
         super().__init__(**{"required": False, "widget": forms.TextInput(attributes), **options})
         self.ingredient = ingredient
 

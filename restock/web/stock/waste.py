@@ -47,7 +47,7 @@ class WasteForm(KeyedForm):
         super().__init__(data)
         self.fields["tapped"] = Quantity(ingredient)
         self.fields["typed"] = Quantity(
-            ingredient, label=_("Or type it, in %(unit)s") % {"unit": local.unit_word(ingredient.unit)}
+            ingredient, label=_("Or type it, in %(unit)s") % {"unit": local.unit_word(ingredient.unit, 2)}
         )
 
     def clean(self) -> None:
