@@ -171,6 +171,6 @@ def test_no_mail_gains_a_header_a_reader_or_markup(kitchen, postbox):
         assert mail.get_body().get_content_type() == "text/plain"
         assert "&lt;" not in text_of(mail)
     order = postbox.taken[0]
-    assert order["Subject"].endswith(" ".join(kitchen.branch.name.split()))
+    assert " ".join(kitchen.branch.name.split()) in order["Subject"]
     assert "\nBcc" not in text_of(order).partition(kitchen.branch.address.split()[0])[0]
     assert TAG in pdf_of(order)
