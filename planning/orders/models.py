@@ -193,7 +193,10 @@ class PurchaseOrder(models.Model):
     @property
     def stamp(self) -> str:
         """It changes with each delivery, correction and amendment, so a form can tell what it was opened on."""
-        entered = self.receipts.aggregate(n=models.Count("fact") + models.Count("fact__retraction"))["n"]
+        return self.stamp_after(self.receipts.aggregate(n=models.Count("fact") + models.Count("fact__retraction"))["n"])
+
+    def stamp_after(self, entered: int) -> str:
+        """`entered` counts its deliveries, and once more those that were taken back."""
         state = (entered, [(line.packs_to_come, line.due) for line in self.lines.all()])
         return hashlib.sha256(repr(state).encode()).hexdigest()[:16]
 

@@ -1,10 +1,11 @@
 """Reading orders."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.db.models import CharField, Exists, F, OuterRef, Q, QuerySet, Subquery, Sum, Value
+from django.db.models import CharField, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Sum, Value
 from django.db.models.functions import Cast, Concat
 
 from planning.branches.fields import to_quantity
@@ -28,6 +29,13 @@ RESTORED = "offer.restore"
 
 def orders_of(branch: Branch) -> QuerySet[PurchaseOrder]:
     return branch.orders.select_related("supplier").prefetch_related("lines__ingredient")
+
+
+def with_stamps(branch: Branch, numbers: Iterable[int]) -> dict[int, tuple[PurchaseOrder, str]]:
+    """Those orders by number, each with its `stamp`, without a query for each."""
+    entered = Count("receipts__fact") + Count("receipts__fact__retraction")
+    orders = orders_of(branch).filter(number__in=numbers).annotate(entered=entered)
+    return {order.number: (order, order.stamp_after(order.entered)) for order in orders}
 
 
 def finished_orders(branch: Branch) -> QuerySet[PurchaseOrder]:

@@ -51,10 +51,11 @@ def _worth_counting(branch_status: BranchStatus) -> Iterator[SpotCount]:
         return
     since = branch.facts.filter(kind=FactKind.COUNT, revision__gt=run.run.revision)
     counted = set(StockLine.objects.filter(fact__in=since).values_list("ingredient", flat=True))
+    stock = branch_status.supplies.stock
     for entry in run.candidate.worth_counting:
-        if int(entry.ingredient) not in counted:
-            item = run.ingredients[entry.ingredient]
-            yield SpotCount(int(item.id), item.label, item.unit, entry.value)
+        if (pk := int(entry.ingredient)) in stock and pk not in counted:
+            item = stock[pk].ingredient
+            yield SpotCount(item.pk, str(item), item.unit, entry.value)
 
 
 def _ran_out(supplies: Supplies) -> list[SpotCount]:
@@ -70,7 +71,7 @@ def _ran_out(supplies: Supplies) -> list[SpotCount]:
         if use.doubt.since.used and use.doubt.stock.mean <= 0 and (use.doubt.book or is_used_up):
             found.setdefault(pk, "")
     items = ((supplies.stock[pk].ingredient, dish) for pk, dish in found.items())
-    return [SpotCount(item.pk, item.name, item.unit, sold_out=dish) for item, dish in items]
+    return [SpotCount(item.pk, str(item), item.unit, sold_out=dish) for item, dish in items]
 
 
 def _behind_sell_outs(supplies: Supplies) -> Iterator[tuple[str, int]]:
@@ -99,5 +100,5 @@ def _behind_sell_outs(supplies: Supplies) -> Iterator[tuple[str, int]]:
             if pk in came or counted.get(pk) == 0 or (supplies.stock[pk].quantity or 0) < 0:
                 break
             if pk not in counted:
-                yield line.dish.name, pk
+                yield str(line.dish), pk
                 break

@@ -88,5 +88,4 @@ def test_an_ordinary_day_takes_few_taps(grill, sign_in, worker, mailoutbox):
     assert [list(done).count(kind) for kind in kinds] == [2, 3, 1, 1, 1, 1]
     assert grill.branch.orders.filter(arrives=grill.day + DAY, status="sent").count() == 2
     assert sum(bool(mail.attachments) for mail in mailoutbox) == 2
-    print(len(taps))
     assert len(taps) <= MOST_TAPS

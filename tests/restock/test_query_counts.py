@@ -11,7 +11,7 @@ from planning.ledger.checkpoints import keep_checkpoints
 from restock.admin.site import site
 from tests.kitchen import MON, Kitchen
 
-PAGES = {"/": 53, "/plan/": 40, "/stock/count/": 17}
+PAGES = {"/": 61, "/plan/": 40, "/stock/count/": 17}
 MOST_FOR_AN_ADMIN_LIST = 9
 
 

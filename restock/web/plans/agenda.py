@@ -20,8 +20,9 @@ from planning.ledger.new_dishes import unforecast_dishes
 from planning.ledger.trade import Trade
 from planning.mailboxes.status import mailbox_trouble
 from planning.orders.models import Credit, HeldPurchase, PurchaseOrder, Status
-from planning.orders.selectors import Due, open_credits, orders_of
+from planning.orders.selectors import Due, open_credits, with_stamps
 from planning.plans.delivery_state import DeliveryState, Unordered
+from planning.plans.gaps import Gap
 from planning.plans.models import PlanDelivery
 from planning.plans.notices import Notice, notices_of
 from planning.plans.review_models import Cause, Review
@@ -157,8 +158,8 @@ class Agenda:
         for due in self.branch_status.supplies.dues:
             if due.day <= self.today or due.while_closed:
                 by_order[due.order_number].append(due)
-        orders = {order.number: order for order in orders_of(self.branch).filter(number__in=by_order)}
-        return [_to_check(orders[number], dues) for number, dues in by_order.items()]
+        orders = with_stamps(self.branch, by_order)
+        return [_to_check(*orders[number], dues) for number, dues in by_order.items()]
 
     @property
     def late(self) -> list[OrderToCheck]:
@@ -200,9 +201,27 @@ class Agenda:
         found: dict[object, RunningOut] = {}
         for pk, shortage in self.branch_status.running_out.items():
             if shortage.day < told.get(pk, date.max):
-                item, together = self.plan.run_report.ingredients[str(pk)], (shortage.day, shortage.saved_by or pk)
-                found.setdefault(together, RunningOut(shortage, item.unit, [])).names.append(item.label)
+                item, together = (
+                    self.branch_status.supplies.stock[pk].ingredient,
+                    (shortage.day, shortage.saved_by or pk),
+                )
+                found.setdefault(together, RunningOut(shortage, item.unit, [])).names.append(str(item))
         return list(found.values())
+
+    @property
+    def gaps_for_cooks(self) -> list[tuple[Gap, Ingredient, list[Dish]]]:
+        """With the catalogue's own rows, since the plan's have no second names."""
+        stock, gaps = self.branch_status.supplies.stock, self.plan.alarms if self.plan else []
+        dishes = Dish.objects.in_bulk() if gaps else {}
+        return [
+            (
+                gap,
+                stock[int(gap.ingredient.id)].ingredient,
+                [dishes[int(dish.id)] for dish in gap.dishes if int(dish.id) in dishes],
+            )
+            for gap in gaps
+            if int(gap.ingredient.id) in stock
+        ]
 
     @cached_property
     def credits(self) -> list[Credit]:
@@ -218,11 +237,11 @@ class Agenda:
         return list(Dish.objects.filter(active=True))
 
 
-def _to_check(order: PurchaseOrder, dues: list[Due]) -> OrderToCheck:
+def _to_check(order: PurchaseOrder, stamp: str, dues: list[Due]) -> OrderToCheck:
     """The amounts are those that “It all came” would put into stock."""
     items = {line.ingredient_id: line.ingredient for line in order.lines.all()}
     coming: dict[int, Decimal] = defaultdict(Decimal)
     for due in [due for due in dues if due.day <= order.branch.today()] or dues:
         coming[due.ingredient_id] += due.quantity
     goods = [(items[pk], quantity) for pk, quantity in coming.items()]
-    return OrderToCheck(dues[0], goods, order.status == Status.SENDING, order.stamp)
+    return OrderToCheck(dues[0], goods, order.status == Status.SENDING, stamp)

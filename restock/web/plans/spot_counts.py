@@ -52,7 +52,7 @@ def save(request: BranchRequest) -> HttpResponse:
     usual, rows, items = usual_quantities(branch, [item.pk for item in shown]), [], []
     for item in shown:
         text = "0" if posted.get("none") == str(item.pk) else posted.get(f"count-{item.pk}", "").strip()
-        row = SpotCountRow(asked.get(item.pk) or SpotCount(item.pk, item.name, item.unit, Decimal(0)), text)
+        row = SpotCountRow(asked.get(item.pk) or SpotCount(item.pk, str(item), item.unit, Decimal(0)), text)
         try:
             if text:
                 items.append(Item(item, quantity := read_quantity(text, item)))

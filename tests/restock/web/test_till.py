@@ -69,8 +69,11 @@ def test_a_till_that_cannot_be_reached_is_not_blamed_on_the_key(client, kitchen,
     assert "could not be tested" in client.post(reverse("till-key", args=["square"]), square.key).text
 
 
-@pytest.mark.parametrize(("who", "advice"), [("manager", "Open the till"), ("staff", "Tell a manager")])
-def test_today_says_that_the_key_is_refused_and_the_sales_unknown(client, kitchen, square, who, advice):
+@pytest.mark.parametrize(
+    ("who", "trouble", "advice"),
+    [("manager", "Square refuses its key", "Open the till"), ("staff", "Sales are not arriving", "Tell a manager")],
+)
+def test_today_says_that_the_key_is_refused_and_the_sales_unknown(client, kitchen, square, who, trouble, advice):
     square.ring_up(kitchen.at(MON, "09:00"), {"Soup": 1})
     kitchen.connect(square)
     kitchen.sync()
@@ -80,7 +83,7 @@ def test_today_says_that_the_key_is_refused_and_the_sales_unknown(client, kitche
     kitchen.set_clock(MON, "10:05")
     kitchen.turn()
     today = client.get(reverse("today")).text
-    assert all(words in today for words in ("Square refuses its key", "are unknown", advice))
+    assert all(words in today for words in (trouble, "are unknown", advice))
 
 
 def test_a_manager_need_not_wait_an_hour_to_try_a_refused_key_again(client, kitchen, square):

@@ -138,3 +138,13 @@ def test_the_day_can_be_closed_from_when_service_begins_until_it_is(kitchen, pho
     assert f'<details id="sales-{MON}" open>' in phone.open("/").text
     page = phone.post("/today/sales/", {f"dish-{kitchen.stir_fry.pk}": 0}, key="k", day=MON)
     assert "Close the day" not in text(page)
+
+
+def test_a_cook_is_told_by_its_second_name_which_dish_cannot_be_served(kitchen, phone_of):
+    kitchen.edit(kitchen.veg, second_name="Verduras")
+    kitchen.edit(kitchen.stir_fry, second_name="Salteado")
+    kitchen.edit(kitchen.grocer, lead_days=1)
+    kitchen.policy(objective="economic", days=3)
+    kitchen.plan()
+    choose_language(kitchen.staff, "es")
+    assert "Salteado Verduras: faltan 10 kg." in text(phone_of(kitchen.staff).open("/"))
