@@ -76,7 +76,7 @@ def _bring_up_to_date(branch: Branch, people: dict[str, User], *, lived_days: in
             sample.write_catalogue(manager, branch)
         if full:
             full_sample.write_catalogue(manager, branch)
-        sample.write_storage(manager, branch, sample.STORAGE | (full_sample.STORAGE if full else {}))
+        sample.write_storage(manager, branch, {**sample.STORAGE, **full_sample.STORAGE} if full else sample.STORAGE)
         _write_history(branch, staff, first_day, days=SALES_DAYS - lived_days)
         if full:
             full_scene.stock_the_freezer(staff, branch, first_day)

@@ -14,14 +14,14 @@ from planning.branches.revisions import locked
 from planning.catalogue.models import Dish, Ingredient
 from planning.demo import cooks, guests
 from planning.demo.full_sample import HEAVY_HAND
-from planning.demo.habit import Habit
+from planning.demo.habit import ZERO, Habit
 from planning.ledger.fact_kinds import Tally
 from planning.ledger.journal import Item
 from planning.ledger.models import FactKind
 from planning.ledger.notes import PAST_ITS_DATE
 from planning.ledger.services.sales import record_sales, record_sold_out
 from planning.ledger.services.stock import record_count, record_waste
-from planning.ledger.stock import stock_of
+from planning.ledger.stock import Stock, stock_of
 from planning.ledger.trade import Trade
 from planning.orders.arrivals import Arrival
 from planning.orders.selectors import orders_due
@@ -54,6 +54,12 @@ def next_key(branch: Branch) -> str:
 def as_counted(ingredient: Ingredient, quantity: Decimal) -> Item:
     """Rounded as a cook would write it down."""
     return Item(ingredient, round(max(quantity, Decimal(0)), 0 if ingredient.unit == "each" else 1))
+
+
+def _really_left(held: Stock, day: date) -> Decimal:
+    """What is good for tomorrow, less what a heavy hand has used since the last count."""
+    unrecorded = HEAVY_HAND.get(held.ingredient.name, ZERO) * abs(held.moved.get(Tally.USED, ZERO))
+    return max(sum((lot.quantity for lot in held.lots if lot.use_by > day), ZERO) - unrecorded, ZERO)
 
 
 @dataclass
@@ -149,11 +155,7 @@ class Trader:
         ]
         self._bin(expired, PAST_ITS_DATE)
         if self.routine:
-            left = {held.ingredient: sum(lot.quantity for lot in held.lots if lot.use_by > day) for held in stock}
-            for held in stock if counting else ():
-                unrecorded = HEAVY_HAND.get(held.ingredient.name, 0) * abs(held.moved.get(Tally.USED, 0))
-                left[held.ingredient] -= unrecorded
-            self._tidy(day, {item: max(Decimal(left[item]), Decimal(0)) for item in left}, counting=counting)
+            self._tidy(day, {held.ingredient: _really_left(held, day) for held in stock}, counting=counting)
         if any(held.frozen_lots for held in stock):
             cooks.pull_from_the_freezer(self.habit, self.staff, day)
 
