@@ -71,7 +71,7 @@ def keep_language(request: HttpRequest, user: User) -> None:
     """On signing in. A choice made on that page outranks their earlier one, and the browser's language does not."""
     chosen = request.session.pop(CHOSEN, "")
     if chosen or not (user.language or local.is_english()):
-        choose_language(user, chosen or translation.get_language())
+        choose_language(user, chosen or str(translation.get_language()))
 
 
 def _browsers_language(request: HttpRequest) -> str:

@@ -29,7 +29,7 @@ TAG = f"<{MARK}>"
 # Nobody types these, or they take only a fixed form.
 NOT_FREE_TEXT = """key digest password username email recipient time_zone currency country subdivision unit action queue
     invoice_key terms position body subject purpose model error typed_unit priced_per path failure
-    vendor encrypted_key encrypted_password encrypted_kept media_type"""
+    vendor encrypted_key encrypted_password encrypted_kept media_type language"""
 # Values of these attributes are run, followed or parsed.
 LIVE_ATTRIBUTES = ("on", "x-", "@", ":", "hx-on", "hx-vals", "style")
 NOT_TYPED_IN = ("hidden", "checkbox", "radio", "submit", "file", "password")
