@@ -104,7 +104,7 @@ def save_side_by_side(screens: list[Image.Image], path: Path) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as data, Installation(data) as installation, sync_playwright() as playwright:
-        demo = installation.serve("--full", verb="demo")
+        demo = installation.serve("--full", verb="demo", seconds=600)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(base_url=demo.url, viewport=PHONE)
         page.goto("/login/")

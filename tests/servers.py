@@ -76,7 +76,7 @@ class Process:
     def output(self):
         return self._log.read_text()
 
-    def expect(self, pattern):
+    def expect(self, pattern, seconds=PATIENCE_SECONDS):
         """Wait until it prints something that matches, and return the match."""
 
         def printed():
@@ -85,7 +85,7 @@ class Process:
             assert match or not ended, f"It ended without printing {pattern!r}:\n{self.output}"
             return match
 
-        return wait_until(printed, repr(pattern))
+        return wait_until(printed, repr(pattern), seconds)
 
     def wait(self):
         return self.process.wait(PATIENCE_SECONDS)
@@ -313,10 +313,10 @@ class Installation:
         process = self.start(*arguments)
         return process.wait(), process.output
 
-    def serve(self, *arguments, verb="serve"):
+    def serve(self, *arguments, verb="serve", seconds=PATIENCE_SECONDS):
         """Returns once it answers. The process has the address as `url`."""
         process = self.start(verb, "--port", "0", *arguments)
-        process.url = process.expect(r"(?s)(http://127\.0\.0\.1:\d+).*Ctrl-C")[1]
+        process.url = process.expect(r"(?s)(http://127\.0\.0\.1:\d+).*Ctrl-C", seconds)[1]
         Visitor(process.url).get("/healthz").raise_for_status()
         return process
 
