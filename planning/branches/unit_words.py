@@ -72,7 +72,7 @@ def meaning_of(word: str) -> Meaning | None:
 @cache
 def joining_words() -> dict[str, str]:
     """The English for the other languages' words in "2 cases of 6 and 1 bag"."""
-    words = {}
+    words: dict[str, str] = {}
     for language, _name in settings.LANGUAGES:
         with override(language):
             words |= {pgettext("in a quantity", "and"): "and", pgettext("in a quantity", "of"): "of"}
