@@ -31,7 +31,7 @@ class PrepLine(Frozen):
     needed: Decimal
     """Expected use from the list's day to `until`."""
     needed_if_busy: Decimal
-    """What nine such spells in ten stay within."""
+    """What nine such spells in ten stay within, or 49 in 50 if the batch is only for those busier still."""
     booked: Decimal
     """The part of `needed` that is certain."""
     for_preps: dict[str, Decimal]

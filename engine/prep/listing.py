@@ -48,7 +48,7 @@ def prep_list(snapshot: Snapshot, forecast: Forecast | None = None) -> PrepList:
 
 
 def _batches_today(prep: PrepSchedule) -> Decimal:
-    return round(prep.decisions[0].asked / float(prep.batch.step)) * prep.batch.step if 0 in prep.decisions else ZERO
+    return round(prep.decisions[0].wanted / float(prep.batch.step)) * prep.batch.step if 0 in prep.decisions else ZERO
 
 
 def _reasons(prep: PrepSchedule, start: date, batches: Decimal) -> dict[str, Any]:
@@ -63,15 +63,15 @@ def _reasons(prep: PrepSchedule, start: date, batches: Decimal) -> dict[str, Any
         until, waste = helpless - 1, 0
         risks = (float((unmet[:, :helpless].sum(axis=1) > tuning.ROUNDING * prep.step).mean()),) * 2
     days = project(prep.supplies, use[: until + 1])
+    # A batch that guards against a rarer spell must name that one, or its reason would be less than what is there.
+    busy = tuning.SAFEST if batches and risks[0] <= 1 - tuning.BUSY + tuning.ROUNDING else tuning.BUSY
     later = (day for day, decision in prep.decisions.items() if day and decision.made)
     return {
         "likely_on_hand": _on_hand(prep.supplies),
         "coming": sum((lot.quantity for lot in prep.supplies if lot.first <= until), ZERO) - _on_hand(prep.supplies),
         "until": start + timedelta(days=until),
         "needed": sum(use[: until + 1]),
-        "needed_if_busy": max(
-            _decimal(quantile(sampled[:, : until + 1].sum(axis=1), tuning.BUSY)), sum(use[: until + 1])
-        ),
+        "needed_if_busy": max(_decimal(quantile(sampled[:, : until + 1].sum(axis=1), busy)), sum(use[: until + 1])),
         "booked": _decimal(prep.booked[:, : until + 1].sum()),
         "expiring": sum((day.expired for day in days[:-1]), ZERO),
         "is_making_day": today is not None,

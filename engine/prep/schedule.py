@@ -45,8 +45,11 @@ class Decision:
     until: int
     """The last day that it must cover."""
     choice: BatchChoice
+    wanted: float
+    """What would be made if the ingredients were there."""
     asked: float
-    """What the plan buys for. The first batch that lacks ingredients is in it, so that the plan shows the gap."""
+    """What the plan buys for. It has the first batch that expected demand needs and that lacks ingredients, so that the
+    plan shows the gap. A batch that was only in case of a busy day is no gap."""
     made: float
     level: float | None
     """The stock that other paths top up to. None where every path does the same."""
@@ -116,14 +119,17 @@ class PrepSchedule:
                 unmet = lots.lacking(day, ahead)
                 choice = BatchChoice(unmet[:, covered].sum(axis=1), unmet[:, ready - day :].sum(axis=1), self.step)
                 steps = choice.best_steps(worth, certain_gap=lots.lacking(day, certain)[:, covered].sum())
-                made = limit.take(self.batch, day, steps * share) if limit else steps * share
-                if made < steps * share:
-                    self.decisions[day] = Decision(until, choice, made if blocked else steps * share, made, None)
-                    blocked = True
+                wanted = steps * share
+                made = limit.take(self.batch, day, wanted) if limit else wanted
+                if made < wanted:
+                    short = lots.lacking(day, expected[:, day : until + 1])[:, covered].sum()
+                    needed = 0 if blocked else min(float(steps_to_cover(short, self.step)) * share, wanted)
+                    self.decisions[day] = Decision(until, choice, wanted, max(needed, made), made, None)
+                    blocked |= needed > made
                 else:
                     busy = quantile(ahead[:, : covered.stop].sum(axis=1), tuning.BUSY)
                     level = _level(lots.held(ready, until)[0], steps, self.step, busy) if day else None
-                    self.decisions[day] = Decision(until, choice, made, made, level)
+                    self.decisions[day] = Decision(until, choice, wanted, made, made, level)
                 lots.add(ready, last, made * float(self.batch.makes))
             lots.serve(day, expected[:, day])
 

@@ -134,6 +134,23 @@ def test_a_batch_that_lacks_its_ingredients_today_has_them_bought_for_the_next_d
     assert bought(plan(snapshot)) == [("market/veg", 5, TUE)]
 
 
+def test_a_batch_that_is_only_for_a_busy_day_raises_no_alarm_when_its_ingredients_cannot_come():
+    def short(sauce):
+        snapshot = uncertain(prep(), lots=[lot(sauce, "sauce")], suppliers=[supplier(lead_days=1)])
+        line = lines(snapshot)["sauce"]
+        assert line.batches > line.possible_batches == 0
+        return [(gap.ingredient, gap.day, gap.quantity) for gap in plan(snapshot).shortfalls]
+
+    assert short(sauce=24) == []
+    assert short(sauce=14) == [("veg", MON, 5)]
+
+
+def test_a_batch_for_a_busy_day_names_a_day_that_the_stock_would_not_cover():
+    found = [lines(uncertain(prep(), lots=[lot(500), lot(held, "sauce")]))["sauce"] for held in range(22, 36)]
+    assert any(line.batches and line.risk_without < 0.1 for line in found)
+    assert all(line.needed_if_busy > line.on_hand for line in found if line.batches)
+
+
 def test_what_is_never_bought_or_counted_is_never_lacking():
     items = [ingredient(), ingredient("water"), prep(recipe={"veg": 5, "water": 8})]
     assert lines(booked([10], prep(), ingredients=items))["sauce"].lacking == ()
