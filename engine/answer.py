@@ -12,8 +12,10 @@ from engine.values import Frozen, Id
 
 Cause = Literal["no_offer", "too_late", "limit", "not_worth_it"]
 """Of a shortfall. `limit` is the budget, the storage, an offer's maximum, or a manager's pin or edit."""
-Obstacle = Literal["pin", "edit", "budget", "storage", "most_packs", "outage", "fee", "minimum", "pack", "price"]
-"""The first five are limits. An outage makes it `too_late`, and the last four are what makes it `not_worth_it`."""
+Obstacle = Literal[
+    "pin", "edit", "budget", "storage", "most_packs", "outage", "shelf_life", "fee", "minimum", "pack", "price"
+]
+"""The first five are limits. The next two make it `too_late`, and the last four make it `not_worth_it`."""
 
 
 class Outcome(StrEnum):

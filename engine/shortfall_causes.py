@@ -60,6 +60,8 @@ class Causes:
             return self._too_dear(item, min(lines, key=lambda line: self._outlay(line, self._lacks(item))))
         if closed := next((offer for offer in problem.offers[item.id] if self._would_come(offer, serves)), None):
             return Diagnosis("too_late", "outage", closed.supplier)
+        if earlier := self._possible_lines(problem.offers[item.id], lambda arrives: arrives <= day):
+            return Diagnosis("too_late", "shelf_life", max(earlier, key=lambda line: line[1].arrives)[0].supplier)
         return Diagnosis("too_late" if problem.offers[item.id] else "no_offer")
 
     def _possible_lines(self, offers: Iterable[Offer], serves: Callable[[date], bool]) -> list[PossibleLine]:

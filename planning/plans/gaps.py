@@ -13,6 +13,7 @@ REASONS: dict[Obstacle | Cause, str] = {
     "no_offer": "No approved supplier has it: add an offer, or buy it elsewhere.",
     "too_late": "No delivery can come in time: buy it elsewhere, or take the dish off.",
     "outage": "{supplier} could have brought it, but has an outage. Lift that on the plan, or buy it elsewhere.",
+    "shelf_life": "What {supplier} can bring would not keep until then. Add more and freeze it, or buy it elsewhere.",
     "pin": "It is pinned to {supplier}, and another supplier could bring it. Undo the pin on the plan.",
     "edit": "Its delivery was set by hand. Undo that on the plan, or record what you bought elsewhere.",
     "budget": "The budget does not stretch to it. An owner can raise that in the policy.",

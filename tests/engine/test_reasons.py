@@ -103,6 +103,12 @@ def test_a_padded_delivery_offers_the_shop_that_is_nearly_as_good():
     assert float(other.extra_cost) == pytest.approx(4.2, abs=0.02)
 
 
+def test_fish_from_a_weekly_supplier_is_short_because_it_does_not_keep():
+    weekly = {"ingredients": [ingredient(life=2)], "suppliers": [supplier(delivery_days=["mon"])]}
+    (gap,) = plan(kitchen([5, 5, 5], policy={}, **weekly)).shortfalls
+    assert (gap.day, gap.cause, gap.obstacle, gap.supplier) == (WED, "too_late", "shelf_life", "market")
+
+
 FRIDGE = {"id": "fridge", "capacity": 4, "space": {"veg": 1}}
 TWO = {"suppliers": [supplier(), supplier("farm", lead_days=2)], "offers": [offer(), offer("farm")]}
 
