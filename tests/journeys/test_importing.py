@@ -13,7 +13,7 @@ def test_a_manager_maps_a_strange_export_matches_a_name_and_undoes_it_all(sign_i
     burger, cheeseburger = kitchen.dish("Burger", {beef: 0.16}), kitchen.dish("Cheeseburger XL", {beef: 0.2})
     page = sign_in(kitchen.manager)
 
-    page.goto("/imports/")
+    page.goto("/imports/?kind=sales")
     page.get_by_label("File").set_input_files({"name": "kasse.csv", "mimeType": "text/csv", "buffer": TILL.encode()})
     page.get_by_role("button", name="Preview").click()
     for field, heading in {"Date": "Wann", "Item": "Was", "Quantity": "Wieviel"}.items():
@@ -44,7 +44,7 @@ def test_a_monthly_summary_becomes_a_menu_in_a_few_taps(sign_in, worker):
     page = sign_in(kitchen.manager)
     summary = "Item Name,Count,Amount\nPork Buns,56,364.00\nRamen for two,14,308.00\nIced tea,28,84.00\nBag,9,0\n"
 
-    page.goto("/imports/")
+    page.goto("/imports/?kind=sales")
     page.get_by_label("File").set_input_files({"name": "mix.csv", "mimeType": "text/csv", "buffer": summary.encode()})
     page.get_by_role("button", name="Preview").click()
     page.get_by_label("The file has no dates").fill("2026-02-01")

@@ -16,7 +16,7 @@ from planning.catalogue.recipes import RecipeBook
 from planning.catalogue.units import is_measure
 from planning.imports.loading.load import AlreadyReportedError, Load
 from planning.imports.loading.name_lookup import add_dish, add_ingredient, find
-from planning.imports.loading.routines import load_routine, routine_in
+from planning.imports.loading.routines import is_for_batches, load_routine, routine_in
 from planning.imports.loading.unit_conversion import amount_in, quantity_of
 from planning.imports.reading.amounts import is_bare, with_unit
 from planning.imports.reading.findings import ABOUT_A_COLUMN, Problem, quoted
@@ -137,7 +137,17 @@ def _load_prep(load: Load, recipe: Recipe) -> None:
         lines = _lines(load, recipe)
         load.number = recipe.row
         if recipe.is_whole:
-            _set(load, prep, lines, makes, stocked=bool(recipe.cell("stocked")), routine=routine_in(recipe.records))
+            routine = routine_in(recipe.records)
+            _set(load, prep, lines, makes, stocked=_is_stocked(recipe, prep, routine), routine=routine)
+
+
+def _is_stocked(recipe: Recipe, prep: Ingredient, routine: dict[str, object]) -> bool:
+    """Where the file does not say, a prep stays as it is, and a new one is stocked if the file says where or when."""
+    if (stated := recipe.cell("stocked")) is not None:
+        return bool(stated)
+    if prep.recipes.exists():
+        return RecipeBook.load(prep=prep).version(("prep", prep.pk)).stocked
+    return is_for_batches(routine)
 
 
 def _portions(load: Load, recipe: Recipe) -> Decimal:

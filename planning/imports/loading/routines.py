@@ -38,10 +38,15 @@ def routine_in(records: Sequence[Record]) -> dict[str, object]:
     return routine
 
 
+def is_for_batches(routine: dict[str, object]) -> bool:
+    """Any prep may have a method. The other settings are of the prep list."""
+    return bool(routine.keys() - {"method"})
+
+
 def load_routine(load: Load, prep: Ingredient, routine: dict[str, object], *, stocked: bool) -> None:
     with load.tracking("routine", prep):
         set_routine(actor=load.editor.actor, branch=load.editor.branch, prep=prep, **routine)
-    if not stocked and routine.keys() - {"method"}:
+    if not stocked and is_for_batches(routine):
         load.report.findings.notes.append(f"{prep.name} is not marked as stocked, so it will not be on the prep list.")
 
 

@@ -89,15 +89,15 @@ def read_flag(cell: object) -> bool:
 
 
 def read_weekdays(cell: object) -> list[str]:
-    """From "Mon-Fri", "Tue, Thu and Sat" or "daily"."""
+    """From "Mon-Fri", "Tue, Thu and Sat", "Wednesdays only" or "daily"."""
     text = read_text(cell).casefold()
     days: set[int] = set()
     for part in re.findall(r"[^\s,;/&+|.]+", re.sub(r" ?(?:[-–]|\bto\b) ?", "-", DAY_GROUPS.get(text, text))):
-        ends = [[n for n, name in enumerate(DAY_NAMES) if name.startswith(end)] for end in part.split("-")]
+        ends = [[n for n, name in enumerate(DAY_NAMES) if f"{name}s".startswith(end)] for end in part.split("-")]
         if all(len(end) == 1 for end in ends):
             first, last = ends[0][0], ends[-1][0]
             days |= {(first + k) % 7 for k in range((last - first) % 7 + 1)}
-        elif part != "and":
+        elif part not in ("and", "every", "only"):
             raise UnreadableError(f"{quoted(cell)} does not name days of the week. Write it like Mon-Fri, or Tue Thu.")
     return [WEEKDAYS[day] for day in sorted(days)]
 

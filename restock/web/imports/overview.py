@@ -24,7 +24,11 @@ IMPORTS_A_PAGE = 12
 class UploadForm(KeyedForm):
     kind = forms.ChoiceField(
         label="What is in it?",
-        choices=[*((name, name.capitalize()) for name in KINDS), (WORKBOOK, "A workbook with several of these")],
+        choices=[
+            ("", "Choose…"),
+            *((name, name.capitalize()) for name in KINDS),
+            (WORKBOOK, "A workbook with several of these"),
+        ],
     )
     file = forms.FileField(
         help_text=f"CSV or Excel, just as it was saved. Up to {limits.MOST_BYTES // limits.MEGABYTE} MB.",
@@ -49,7 +53,9 @@ def show(request: BranchRequest) -> HttpResponse:
             job = upload_file(actor=request.user, branch=branch, file=File(kind, sent.name, sent.read()), key=key)
             return redirect("import", job.pk)
     else:
-        form = UploadForm(initial={"kind": request.GET.get("kind", "sales")})
+        # Sales are the one file that comes every day, once the first has.
+        usual = "sales" if branch.till_days.exists() else ""
+        form = UploadForm(initial={"kind": request.GET.get("kind", usual)})
     waiting = waiting_names(branch)
     context = {
         "form": form,

@@ -50,6 +50,12 @@ def test_a_count_far_above_the_usual_is_pointed_out(stocked):
     assert (doubt.row, doubt.text) == (2, "Feta: Is it really 400 kg? You usually have about 4 kg.")
 
 
+@pytest.mark.parametrize("cell", ["Wednesdays", "every Wednesday", "Wed only"])
+def test_a_weekly_suppliers_day_is_read_as_people_say_it(stocked, cell):
+    load(stocked, "suppliers", f"Supplier,Delivers\nHill Farm,{cell}")
+    assert Supplier.objects.get(name="Hill Farm").delivery_days == ["wed"]
+
+
 def test_an_unread_column_of_times_never_becomes_the_usual_cut_off(stocked):
     text = "Supplier,Rep,Days,Ring by,Minimum\nHill Farm,Jo,Mon-Fri,noon,n/a"
     assert asked(attempt(stocked, "suppliers", text))["column Ring by"].choices.keys() == {"cutoff", "ignore"}

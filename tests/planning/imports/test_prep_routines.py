@@ -1,6 +1,7 @@
 import pytest
 
 from planning.catalogue.models import Ingredient, PrepRoutine
+from planning.catalogue.recipes import RecipeBook
 from planning.imports.services.undoing import undo_import
 from planning.ledger.services.prep_routines import routine_values, set_routine
 from tests.importing import attempt, causes, load, xlsx
@@ -42,6 +43,25 @@ def test_a_spreadsheet_may_hold_the_smallest_batch_as_a_number(stocked, braise):
     rows = [["prep", "makes", "smallest_batch", "ingredient", "quantity"], ["Braise", "2 kg", 0.25, "Feta", "1 kg"]]
     load(stocked, "preps", xlsx(Preps=rows))
     assert routine()["step"] == dec(0.25)
+
+
+def is_stocked(prep):
+    return RecipeBook.load().version(("prep", prep.pk)).stocked
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "in_batches"),
+    [("Station", "Hot", True), ("Method", "Stir.", False), ("Station,Stocked", "Hot,no", False)],
+)
+def test_a_prep_book_that_names_a_station_puts_a_new_prep_on_the_list(stocked, braise, heading, cell, in_batches):
+    load(stocked, "preps", f"Prep,Makes,Ingredient,Qty,{heading}\nBraise,2 kg,Pork belly,3 kg,{cell}")
+    assert is_stocked(braise) == in_batches
+
+
+def test_a_corrected_recipe_stays_on_the_prep_list(stocked, braise):
+    load(stocked, "preps", FILE)
+    load(stocked, "preps", "Prep,Makes,Ingredient,Qty\nBraise,2 kg,Pork belly,3.2 kg")
+    assert is_stocked(braise)
 
 
 def test_a_file_that_does_not_say_leaves_the_routine(stocked, braise):

@@ -78,6 +78,12 @@ def test_columns_and_date_order_are_asked_once_and_remembered(kitchen):
     assert load(kitchen, "sales", "Wann,Was,Wieviel\n01/03/2026,Soup,5").summary == "5 sold on Sun 1 Mar 2026"
 
 
+def test_a_file_is_taken_for_sales_only_once_sales_have_been_imported(kitchen, client):
+    assert '<option value="" selected>' in client.get("/imports/").text
+    load(kitchen, "sales", "date,item,quantity\n2026-03-01,Soup,4")
+    assert '<option value="sales" selected>' in client.get("/imports/").text
+
+
 def test_a_job_whose_worker_died_is_taken_up_when_its_lease_ends(kitchen, client):
     upload(client, "dishes", MENU)
     Import.objects.update(attempt=1, lease_until=timezone.now() + worker.LEASE)
