@@ -43,7 +43,7 @@ RULES = {
     "read/record": "instruction transfer",
     "read/manage": "books-exports review credit backtest item invoice invoice-wordings",
     "record": """today-count today-waste today-sales today-closed today-estimate plan-now ask day-total
-        today-waiting today-received spot-counts
+        today-waste-all today-waiting today-received spot-counts
         invoice-add invoice-type invoice-answer invoice-receive invoice-place invoice-edit invoice-line invoice-line-add
         order-receive delivery-receive delivery-return count count-sync count-finish
         prep-made prep-count prep-undo freeze thaw freezer-waste

@@ -34,7 +34,7 @@ from planning.ledger.services.batches import record_batch, record_listed_batch
 from planning.ledger.services.day_totals import record_day_total
 from planning.ledger.services.recipe_corrections import correct_recipe
 from planning.ledger.services.retractions import retract
-from planning.ledger.services.spoilage import discard_past_date
+from planning.ledger.services.spoilage import discard_all_past_date, discard_past_date
 from planning.ledger.services.stock import record_correction
 from planning.ledger.services.transfers import receive_transfer, send_transfer
 from planning.ledger.stock import stock_of
@@ -179,6 +179,7 @@ for arguments in [
     ("record_spot_counts", FactKind.COUNT, lambda k: record_spot_counts(**k.keyed(), items=three(k))),
     ("record_waste", FactKind.WASTE, lambda k: k.waste(k.veg, 3)),
     ("discard_past_date", FactKind.WASTE, lambda k: discard_past_date(**k.keyed(), ingredient=k.cream)),
+    ("discard_all_past_date", FactKind.WASTE, lambda k: discard_all_past_date(**k.keyed(), day=THU)),
     ("record_correction", FactKind.CORRECTION, lambda k: record_correction(**k.keyed(), items=three(k), note="Found")),
     ("record_batch", FactKind.BATCH, lambda k: record_batch(**k.keyed(), prep=k.sauce, batches=dec(2))),
     (

@@ -10,6 +10,7 @@ from planning.branches.idempotency import find_repeat
 from planning.branches.models import Branch, User
 from planning.branches.revisions import acting
 from planning.catalogue.models import Ingredient
+from planning.catalogue.recipes import RecipeBook
 from planning.ledger.journal import Item
 from planning.ledger.models import Fact, FactKind, StockLine
 from planning.ledger.notes import PAST_ITS_DATE
@@ -37,3 +38,19 @@ def discard_past_date(
             )
         items = [Item.of_lot(ingredient, lot, lot.quantity, None) for lot in lots]
         return record_waste(actor=actor, branch=branch, items=items, key=key, note=PAST_ITS_DATE)
+
+
+def discard_all_past_date(*, actor: User, branch: Branch, day: date, key: str) -> list[Fact]:
+    """What a page of that `day` listed. Each item is a fact of its own, so that one can be taken back alone."""
+    with acting(actor, branch, Right.RECORD):
+        day, facts = min(day, branch.calendar_day()), []
+        preps = RecipeBook.load(prep__isnull=False)
+        for pk, stock in stock_of(branch).items():
+            items = [Item.of_lot(stock.ingredient, lot, lot.quantity, None) for lot in stock.lots if lot.use_by < day]
+            if items and stock.quantity is not None and preps.is_kept_in_stock(stock.ingredient):
+                facts.append(
+                    record_waste(actor=actor, branch=branch, items=items, key=f"{key}/{pk}", note=PAST_ITS_DATE)
+                )
+        if not facts:
+            raise ConflictError(_("Nothing is past its date now. Someone has thrown it away or counted it."))
+        return facts

@@ -23,7 +23,7 @@ from planning.catalogue.models import Dish, Entry, Ingredient
 from planning.counting.usual import count_doubts
 from planning.ledger.journal import Item, is_recorded
 from planning.ledger.services.sales import estimate_sales, record_closed_day, record_closing_sheet
-from planning.ledger.services.spoilage import discard_past_date
+from planning.ledger.services.spoilage import discard_all_past_date, discard_past_date
 from planning.ledger.services.stock import record_count
 from planning.ledger.usual_sales import sales_doubts
 from planning.orders.arrivals import Arrival
@@ -78,6 +78,13 @@ def count(request: BranchRequest) -> HttpResponse:
 def throw_away(request: BranchRequest) -> HttpResponse:
     fact = discard_past_date(actor=request.user, branch=request.branch, **_read(LotForm, request))
     return _show(request, _("Thrown away: %(items)s.") % {"items": some_of(fact.stock_lines.all())})
+
+
+@require_POST
+def throw_all_away(request: BranchRequest) -> HttpResponse:
+    facts = discard_all_past_date(actor=request.user, branch=request.branch, **_read(DayForm, request))
+    lines = [line for fact in facts for line in fact.stock_lines.all()]
+    return _show(request, _("Thrown away: %(items)s.") % {"items": some_of(lines)})
 
 
 @require_POST
@@ -185,6 +192,7 @@ urlpatterns = [
     path("", today, name="today"),
     path("today/count/", count, name="today-count"),
     path("today/waste/", throw_away, name="today-waste"),
+    path("today/waste/all/", throw_all_away, name="today-waste-all"),
     path("today/sales/", sales, name="today-sales"),
     path("today/waiting/<int:number>/", waiting, name="today-waiting"),
     path("today/received/<int:number>/", received, name="today-received"),

@@ -105,6 +105,24 @@ def test_what_is_past_its_date_is_binned_and_the_rest_used_first(kitchen, phone)
     assert (second_cook.status_code, kitchen.stock(kitchen.veg).quantity) == (409, 3)
 
 
+def test_the_fridge_is_cleared_at_once_of_what_the_page_listed(kitchen, phone):
+    cream = kitchen.ingredient("Cream", "L")
+    kitchen.count({cream: 0})
+    kitchen.deliver(kitchen.offer(kitchen.grocer, cream, 1, 4), 1, use_by=MON)
+    kitchen.deliver(kitchen.kilo, 2, use_by=MON)
+    kitchen.deliver(kitchen.kilo, 3, use_by=TUE)
+    kitchen.set_clock(TUE, "10:00")
+    assert "Bin them all" in text(phone.post("/today/closed/", key="shut", day=MON))
+    kitchen.set_clock(WED, "10:00")
+    phone.post("/today/closed/", key="shut again", day=TUE)
+
+    phone.post("/today/waste/all/", key="bin", day=TUE)
+    second_cook = phone.post("/today/waste/all/", key="bin too", day=TUE)
+
+    assert (kitchen.stock(cream).quantity, kitchen.stock(kitchen.veg).quantity) == (0, 3)
+    assert second_cook.status_code == 409
+
+
 def test_an_order_that_is_due_while_its_supplier_is_closed_is_pointed_out(kitchen, phone):
     packs = {kitchen.kilo: dec(2)}
     start_standing_order(**kitchen.as_manager, supplier=kitchen.grocer, weekdays=["wed"], packs=packs, first_day=MON)
