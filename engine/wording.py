@@ -24,6 +24,13 @@ def roughly(quantity: Decimal) -> Decimal:
     return quantity.quantize(Decimal(1).scaleb(min(quantity.adjusted() - 2, 0)), ROUND_HALF_UP)
 
 
+def about(quantity: Decimal) -> Decimal:
+    """For a cook, who reads 0.57 kg and 8.1 L where `roughly` has 0.569 and 8.07."""
+    if quantity >= 10:
+        return roughly(quantity)
+    return quantity.quantize(Decimal(1).scaleb(quantity.adjusted() - 1), ROUND_HALF_UP)
+
+
 def figure(value: Decimal) -> str:
     return f"{rounded(value).normalize():f}"
 

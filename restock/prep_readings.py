@@ -42,7 +42,7 @@ class PrepReading(Frozen):
         line, prep = row.line, row.prep
         lacking = [
             LackReading(ingredient_id=item.pk, ingredient=item.name, unit=item.unit, short=short, due=due)
-            for item, short, due in row.lacking
+            for item, short, due, _frozen in row.lacking
         ]
         return cls(
             prep_id=prep.pk,

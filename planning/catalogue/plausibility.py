@@ -70,7 +70,8 @@ def yield_doubt(prep: Ingredient, made: Decimal, expected: Decimal) -> str:
     """For a batch that was cooked, held against what its recipe makes."""
     if not _is_far(made, expected, FROM_YIELD):
         return ""
-    return f"Did it really come to {readable(made, prep.unit)}? By the recipe it is {readable(expected, prep.unit)}."
+    amounts = {"made": local.amount(made, prep.unit), "expected": local.amount(expected, prep.unit)}
+    return _("Did it really come to %(made)s? By the recipe it is %(expected)s.") % amounts
 
 
 def rise_doubt(item: Ingredient, quantity: Decimal, before: Decimal | None) -> str:

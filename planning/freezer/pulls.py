@@ -59,7 +59,7 @@ def _draw_up(branch: Branch) -> list[PullRow]:
     keys = next_keys(branch, FactKind.THAW, items)
     lines = pull_list(_far_enough(branch, recent_snapshot(branch)), branch.today(), thawing)
     rows = (PullRow(items[int(line.ingredient)], line, keys[int(line.ingredient)]) for line in lines)
-    return sorted(rows, key=lambda row: row.item.name.casefold())
+    return sorted(rows, key=lambda row: row.item.sort_key)
 
 
 def _far_enough(branch: Branch, snapshot: Snapshot) -> Snapshot:

@@ -35,8 +35,9 @@ class Spoiling:
     use_by: date
     date_estimated: bool
     is_frozen: bool
+    to_freeze: Decimal
+    """The part of it that is fresh and ready."""
     freeze_key: str
-    """Empty unless it is fresh and ready."""
     cooking: Cooking | None
     pushing: list[Pushing]
     sending: Sending | None
@@ -73,7 +74,8 @@ def _find(branch_status: BranchStatus) -> list[Spoiling]:
             use_by=surplus.use_by,
             date_estimated=any(lot.date_estimated for lot in lots),
             is_frozen=all(lot.is_frozen for lot in lots),
-            freeze_key=keys[pk] if _can_freeze(lots, branch.today()) else "",
+            to_freeze=min(surplus.quantity, _fresh(lots, branch.today())),
+            freeze_key=keys[pk],
             cooking=remedies.cooking(surplus),
             pushing=remedies.pushing(surplus),
             sending=remedies.sending(surplus),
@@ -100,8 +102,8 @@ def _total(lots: list[Lot]) -> Decimal:
     return sum((lot.quantity for lot in lots), ZERO)
 
 
-def _can_freeze(lots: list[Lot], today: date) -> bool:
-    return all(lot.state == LotState.FRESH and lot.is_ready(today) for lot in lots)
+def _fresh(lots: list[Lot], today: date) -> Decimal:
+    return _total([lot for lot in lots if lot.state == LotState.FRESH and lot.is_ready(today)])
 
 
 def _taken_by_recipes(snapshot: Snapshot) -> set[str]:

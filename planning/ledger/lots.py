@@ -100,6 +100,7 @@ class Lots:
         """
         freezing = part.state == LotState.FROZEN
         sources = [lot for lot in self.lots if lot.is_frozen != freezing]
+        sources.sort(key=lambda lot: (not lot.is_ready(day), lot.state == LotState.THAWED))
         sources.sort(key=lambda lot: (lot.use_by != part.was_use_by, lot.use_by < day, lot.use_by))
         left = part.quantity
         for source in sources:

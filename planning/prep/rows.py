@@ -1,7 +1,7 @@
 """One prep on the list: the engine's line, with what the ledger says of it."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ class Lacking(NamedTuple):
     item: Ingredient
     short: Decimal
     due_today: Decimal
+    frozen: Decimal
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,12 @@ class PrepRow:
         return max(line.needed - (line.likely_on_hand + line.coming - line.expiring), Decimal(0))
 
     @property
+    def needed_to(self) -> date:
+        """The last day of the spell on which any is used, so never a closed day at its end."""
+        spell = self.line.daily_use[: (self.line.until - self.day).days + 1]
+        return self.day + timedelta(days=max((k for k, use in enumerate(spell) if use), default=0))
+
+    @property
     def possible_quantity(self) -> Decimal:
         return self.line.quantity * self.line.possible_batches / self.line.batches
 
@@ -107,5 +114,6 @@ class PrepRow:
 
     @property
     def holds_less(self) -> bool:
-        """Counts show that a tenth or more of what the books say has probably gone unrecorded."""
-        return self.line.likely_on_hand < self.line.on_hand * Decimal("0.9")
+        """What has probably gone unrecorded is over a tenth both of the books and of what is needed."""
+        line = self.line
+        return bool(line.needed) and line.on_hand - line.likely_on_hand > max(line.on_hand, line.needed) / 10

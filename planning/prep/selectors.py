@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from django.db.models import Max
 
-from engine.prep.contract import PrepLine
+from engine.prep.contract import Lack, PrepLine
 from engine.prep.listing import prep_list
 from engine.snapshot import Snapshot
 from planning.branches.cache import cached
@@ -15,12 +15,13 @@ from planning.branches.models import Branch
 from planning.catalogue.models import Ingredient, PrepRoutine, Recipe
 from planning.catalogue.recipes import RecipeBook
 from planning.ledger.services.batches import batch_outputs
-from planning.ledger.stock import stock_and_trade
+from planning.ledger.stock import Stock, stock_and_trade
 from planning.plans.recent_snapshot import cached_between_tickets, recent_snapshot
 from planning.prep.after_service import AfterService, is_service_over
 from planning.prep.made import recorded_today
 from planning.prep.rows import Lacking, Portion, PrepRow
 from planning.prep.stations import by_station
+from planning.prep.top_ups import is_top_up
 
 # A line that is done keeps its place on Today for this long, in reach of its label and of Undo.
 DONE_STAYS = timedelta(minutes=30)
@@ -34,6 +35,7 @@ class DayList:
     """Tomorrow, once today's service is over."""
     drawn_up: datetime
     is_closed: bool
+    is_in_service: bool
     awaits_sales: bool
     """Service is over, and the forecast stands in for its sales."""
     stations: dict[str, list[PrepRow]]
@@ -50,6 +52,11 @@ class DayList:
         return [row for row in self.rows if row.is_open and not row.is_for_later and not row.is_unknown]
 
     @property
+    def pressing(self) -> list[PrepRow]:
+        rows = self.rows
+        return [row for row in self.open_now if not (self.is_in_service and is_top_up(row, rows))]
+
+    @property
     def uncounted(self) -> list[PrepRow]:
         return [row for row in self.rows if row.is_unknown]
 
@@ -59,13 +66,13 @@ class DayList:
 
     @property
     def in_short(self) -> list[PrepRow]:
-        """For Today: the first few that are open, among those that were just made."""
-        first, lately = {row.prep.pk for row in self.open_now[:MOST_ON_TODAY]}, self.drawn_up - DONE_STAYS
+        """For Today: the first few that are pressing, among those that were just made."""
+        first, lately = {row.prep.pk for row in self.pressing[:MOST_ON_TODAY]}, self.drawn_up - DONE_STAYS
         return [row for row in self.rows if row.prep.pk in first or any(made.at > lately for made in row.made)]
 
     @property
     def left_out(self) -> int:
-        return len(self.open_now[MOST_ON_TODAY:])
+        return len(self.pressing[MOST_ON_TODAY:])
 
 
 def prep_list_of(branch: Branch) -> DayList | None:
@@ -112,7 +119,7 @@ def _draw_up(branch: Branch) -> DayList:
                 assumed=held.assumed_batch,
                 # Under `cash`, the engine takes all that is expected as booked.
                 booked=Decimal(0) if snapshot.policy.objective == "cash" else line.booked,
-                lacking=[Lacking(items[lack.ingredient], lack.short, lack.due_today) for lack in line.lacking],
+                lacking=[_lacking(lack, stock[int(lack.ingredient)]) for lack in line.lacking],
                 used_in=_used_in(snapshot, line.prep),
                 goes_into=[Portion(items[name], taken) for name, taken in line.for_preps.items()],
                 waits_for=[items[other.prep] for other in feeding],
@@ -121,7 +128,12 @@ def _draw_up(branch: Branch) -> DayList:
             )
         )
     is_closed = snapshot.start in snapshot.closed
-    return DayList(today, snapshot.start, branch.now(), is_closed, awaits_sales, by_station(rows))
+    is_in_service = not is_over and snapshot.part_day is not None
+    return DayList(today, snapshot.start, branch.now(), is_closed, is_in_service, awaits_sales, by_station(rows))
+
+
+def _lacking(lack: Lack, stock: Stock) -> Lacking:
+    return Lacking(stock.ingredient, lack.short, lack.due_today, stock.frozen)
 
 
 def _used_in(snapshot: Snapshot, prep: str) -> set[int]:

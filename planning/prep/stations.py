@@ -1,7 +1,6 @@
 """The order of the list: by station, with each prep after those that go into it."""
 
 from collections.abc import Sequence
-from graphlib import CycleError, TopologicalSorter
 
 from planning.prep.rows import PrepRow
 
@@ -21,8 +20,9 @@ def _stations(rows: Sequence[PrepRow]) -> list[str]:
     feeds: dict[str, set[str]] = {name: set() for name in names}
     for row in rows:
         feeds[row.station] |= {other.station for other in rows if row.prep.pk in other.used_in} - {row.station}
-    try:
-        return list(TopologicalSorter({name: sorted(feeds[name]) for name in names}).static_order())
-    except CycleError:
-        # Two stations feed each other. Each line still names the preps that it waits for.
-        return names
+    ordered = []
+    while names:
+        # If two stations feed each other, each line still names the preps that it waits for.
+        ordered.append(next((name for name in names if feeds[name].isdisjoint(names)), names[0]))
+        names.remove(ordered[-1])
+    return ordered

@@ -15,7 +15,7 @@ from django.utils import timezone
 from django.utils.html import format_html, json_script
 from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 
-from engine.wording import roughly
+from engine.wording import about, roughly
 from planning.branches import local, wording
 from restock.web import languages
 
@@ -95,6 +95,7 @@ register.filter(local.unit_word)
 register.filter(local.long_day, expects_localtime=True)
 register.filter(local.weekday, expects_localtime=True)
 register.filter(roughly)
+register.filter(about)
 
 
 @register.simple_tag

@@ -38,8 +38,10 @@ def record_batch(
         recipe = book.version(subject, moment)
         if not (recipe.lines and recipe.stocked):
             raise RefusedError(_("%(prep)s is not a prep that is made in batches.") % {"prep": prep})
-        if not all(figure.is_finite() and figure > 0 for figure in (batches, batches if made is None else made)):
+        if not (batches.is_finite() and batches > 0):
             raise RefusedError(_("Say how many batches of %(prep)s were made.") % {"prep": prep})
+        if made is not None and not (made.is_finite() and made > 0):
+            raise RefusedError(_("Say what it came to. If it was spoilt, record the batch and then its waste."))
         taken = book.draws(subject, moment)
         ingredients = Ingredient.objects.in_bulk(taken)
         ready_on, use_by = _dates(branch, prep, key, at)

@@ -121,7 +121,9 @@ def freezing_doubts(
 
 
 def _freezable(branch: Branch, stock: Stock) -> list[Lot]:
-    return [lot for lot in stock.lots if lot.can_be_frozen(branch.today())]
+    """Of two lots with one date, the one that has never been frozen goes first."""
+    lots = (lot for lot in stock.lots if lot.can_be_frozen(branch.today()))
+    return sorted(lots, key=lambda lot: (lot.use_by, lot.state == LotState.THAWED))
 
 
 def _refreezing(item: Ingredient, pieces: Sequence[Lot]) -> str:

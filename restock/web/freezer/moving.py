@@ -109,6 +109,11 @@ def _done(request: BranchRequest, form: LotForm, sentence: str, fact: Fact) -> H
     item, use_by = lines[0].ingredient, min(line.use_by for line in lines if line.use_by)
     day = local.short_day(use_by) if use_by.year == fact.day.year else local.day_with_year(use_by)
     amount = local.recorded_amount(sum((line.quantity for line in lines), Decimal(0)), item.unit)
-    messages.success(request, sentence % {"amount": amount, "item": item, "use_by": day})
+    if fact.author == request.user:
+        messages.success(request, sentence % {"amount": amount, "item": item, "use_by": day})
+    else:
+        terms = {"cook": fact.author, "amount": amount, "prep": item}
+        terms["time"] = f"{request.branch.local(fact.happened_at):%H:%M}"
+        messages.info(request, _("%(cook)s already recorded %(amount)s %(prep)s at %(time)s.") % terms)
     page, place = WAYS_BACK.get(form.cleaned_data["back"], ("freezer", None))
     return redirect(reverse(page, fragment=place))

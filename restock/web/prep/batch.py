@@ -18,6 +18,7 @@ from planning.catalogue.recipes import RecipeBook
 from planning.ledger.journal import is_recorded
 from planning.ledger.services.batches import batch_outputs, record_batch
 from planning.prep.made import MadeBatch
+from planning.prep.rows import PrepRow
 from planning.prep.scaling import scaled_recipe
 from planning.prep.selectors import prep_list_of
 from restock.web.doubts import is_confirmed
@@ -78,11 +79,9 @@ def card(request: BranchRequest, pk: int) -> HttpResponse:
             terms = {name: form.cleaned_data[name] for name in ("batches", "made", "key")}
             fact = record_batch(actor=request.user, branch=branch, prep=prep, at=form.at, **terms)
             output = fact.stock_lines.get(ingredient=prep)
-            messages.success(request, wording.recorded(MadeBatch.of(output)))
+            messages.success(request, wording.recorded(branch, MadeBatch.of(output)))
             return redirect("prep")
-    listed = prep_list_of(branch)
-    row = listed.row_of(prep) if listed else None
-    batches = row.line.batches if row and row.is_to_make else Decimal(1)
+    batches = _listed_batches(row := _row_of(branch, prep))
     scale = ScaleForm(prep, request.GET if "amount" in request.GET else None)
     if scale.is_valid() and (amount := scale.cleaned_data["amount"]):
         batches = amount / makes
@@ -97,10 +96,19 @@ def card(request: BranchRequest, pk: int) -> HttpResponse:
     return form_page(request, "prep/card.html", form, **page, **scaled)
 
 
+def _row_of(branch: Branch, prep: Ingredient) -> PrepRow | None:
+    return listed.row_of(prep) if (listed := prep_list_of(branch)) else None
+
+
+def _listed_batches(row: PrepRow | None) -> Decimal:
+    return row.line.batches if row and row.is_to_make else Decimal(1)
+
+
 def _doubts(branch: Branch, prep: Ingredient, makes: Decimal, form: BatchForm) -> list[str]:
     """A second tap is the service's to answer."""
     expected, seen = form.cleaned_data["batches"] * makes, form.cleaned_data["last_batch"]
     if not expected or is_recorded(branch, form.cleaned_data["key"]):
         return []
     made, at = form.cleaned_data["made"] or expected, form.at or branch.now()
-    return [*amount_doubts(branch, prep, made, expected), *doubling_doubts(branch, prep, at, seen)]
+    asked = _listed_batches(_row_of(branch, prep)) * makes
+    return [*amount_doubts(branch, prep, made, expected, asked), *doubling_doubts(branch, prep, at, seen)]

@@ -18,10 +18,14 @@ from planning.prep.made import MadeBatch
 from restock.web.prep import wording
 
 DAYS_BACK = 6
+NEAR_THE_LIST = 3
 
 
-def amount_doubts(branch: Branch, prep: Ingredient, made: Decimal, expected: Decimal) -> list[str]:
-    return [doubt] if (doubt := yield_doubt(prep, made, expected)) else size_doubts(branch, [Item(prep, made)])
+def amount_doubts(branch: Branch, prep: Ingredient, made: Decimal, expected: Decimal, asked: Decimal) -> list[str]:
+    """Counts of a prep find its dregs, so an amount near what the list `asked` for is not held against them."""
+    if doubt := yield_doubt(prep, made, expected):
+        return [doubt]
+    return size_doubts(branch, [Item(prep, made)]) if made > NEAR_THE_LIST * asked else []
 
 
 def doubling_doubts(branch: Branch, prep: Ingredient, at: datetime, last_batch: int | None) -> Iterator[str]:

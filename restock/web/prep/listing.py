@@ -68,7 +68,7 @@ def made(request: BranchRequest, pk: int) -> HttpResponse:
         return _list_again(request, HTTPStatus.CONFLICT)
     batch = MadeBatch.of(batch_outputs(request.branch).get(fact=fact))
     if is_new:
-        messages.success(request, wording.recorded(batch))
+        messages.success(request, wording.recorded(request.branch, batch))
     else:
         messages.info(request, wording.already_recorded(request.branch, batch))
     return _list_again(request)

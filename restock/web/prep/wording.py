@@ -8,7 +8,9 @@ from planning.ledger.journal import Item
 from planning.prep.made import MadeBatch
 
 
-def recorded(batch: MadeBatch) -> str:
+def recorded(branch: Branch, batch: MadeBatch) -> str:
+    if batch.day < branch.today():
+        return _("Recorded for %(day)s: %(amount)s %(prep)s.") % (_terms(batch) | {"day": short_day(batch.day)})
     if batch.ready_on:
         terms = _terms(batch) | {"day": short_day(batch.ready_on)}
         return _("Started: %(amount)s %(prep)s, ready on %(day)s.") % terms

@@ -3,8 +3,10 @@
 import pytest
 
 from planning.catalogue.models import PrepRoutine
+from planning.freezer.spoiling import spoiling_soon
 from planning.ledger.services.batches import record_batch
 from planning.ledger.services.transfers import send_transfer
+from planning.plans.status import BranchStatus
 from tests.bao_house import BaoHouse
 from tests.kitchen import FRI, MON, SAT, SUN, THU, TUE, WED, dec, key
 
@@ -59,14 +61,44 @@ def test_after_service_on_its_last_day_it_can_only_be_frozen(k):
     for day in (MON, TUE, WED):
         k.serve(day)
     [line] = k.spoiling()
-    assert (line.quantity, line.pushing, bool(line.freeze_key)) == (4, [], True)
+    assert (line.quantity, line.pushing, line.to_freeze) == (4, [], 4)
 
 
 def test_what_has_been_thawed_is_not_offered_for_freezing(k):
     k.freeze(10)
     k.thaw(10)
     [line] = k.spoiling()
-    assert (line.quantity, line.use_by, line.freeze_key) == (4, THU, "")
+    assert (line.quantity, line.use_by, line.to_freeze) == (4, THU, 0)
+
+
+def test_a_little_thawed_pork_of_the_same_date_does_not_keep_the_fresh_out_of_the_freezer(k):
+    k.count({k.pork: 1})
+    k.freeze(1)
+    k.thaw(1)
+    k.deliver(k.kilo, 12, use_by=THU)
+    [line] = k.spoiling()
+    assert (line.quantity, line.to_freeze) == (5, 5)
+    k.freeze(line.to_freeze, use_by=THU)
+    assert {(quantity, state) for quantity, state, use_by in k.lots() if use_by == THU} == {(1, "thawed"), (7, "fresh")}
+
+
+def test_it_is_said_before_any_plan_has_been_made(k):
+    [line] = spoiling_soon(BranchStatus(k.branch))
+    assert (line.quantity, line.value, line.use_by, line.pushing) == (4, 48, WED, [(k.bao, 40, 4)])
+
+
+def test_it_is_still_said_while_another_item_holds_the_plan_up(k):
+    k.policy(objective="cash")
+    k.deliver(k.kilo, 4, use_by=FRI)
+    flour = k.ingredient("Flour", shelf_life_days=90)
+    k.recipe(k.bao, {k.pork: 0.1, flour: 0.1})
+    k.offer(k.kilo.supplier, flour, 1, 1)
+    k.count({flour: 50})
+    k.plan()
+    k.recipe(k.bao, {k.pork: 0.1, flour: 0.2})
+    k.count({flour: 0})
+    assert [(line.item, line.quantity) for line in k.spoiling()] == [(k.pork, 4)]
+    assert BranchStatus(k.branch).blocked
 
 
 def ragu(k, keeps):

@@ -35,8 +35,9 @@ def test_today_says_what_would_be_lost_and_two_cooks_who_tap_freeze_it_once(k, c
     today = cook.get("/")
     assert "Pork S$48.00 About 4 kg will be left over after its last day, Wed 4 Mar." in words(today)
     assert "Push Bao: 40 more portions would use it. Freeze 4 kg" in words(today)
-    for person in (cook, Person(k.manager)):
+    for person in (cook, manager := Person(k.manager)):
         person.post(*tap_on(today, "freeze"))
+    assert "staff already recorded 4 kg Pork at 10:00." in words(manager.get("/"))
     assert k.stock(k.pork).frozen == 4
     assert "4 kg Pork Frozen Use by Sat 30 May · staff, 10:00 Undo" in words(cook.get("/"))
     cook.post(*tap_on(cook.get("/"), "undo"))

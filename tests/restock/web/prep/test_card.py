@@ -5,7 +5,7 @@ import pytest
 from planning.catalogue.services import set_prep_recipe
 from planning.ledger.services.retractions import retract
 from planning.prep.scaling import measurable
-from tests.kitchen import MON, TUE, dec
+from tests.kitchen import MON, TUE, dec, key
 from tests.restock.web.prep.reading import words
 
 
@@ -96,3 +96,29 @@ def test_the_label_has_both_names_the_dates_and_the_cook(k, cook):
     assert label in words(cook.get(f"/prep/batches/{fact.pk}/label/"))
     retract(**k.as_staff, facts=[fact], note="Wrong line")
     assert cook.get(f"/prep/batches/{fact.pk}/label/").status_code == 404
+
+
+def test_a_far_out_yield_is_queried_in_the_cooks_language_and_none_at_all_is_explained(k, cook):
+    assert "Say what it came to." in words(cook.post(card(k.broth), {"key": key(), "batches": 1, "made": 0}))
+    k.staff.language = "es"
+    k.staff.save()
+    told = words(cook.post(card(k.broth), {"key": key(), "batches": 1, "made": "0,4"}))
+    assert "¿De verdad salieron 0,4 L? Según la receta son 4 L." in told
+
+
+def test_a_late_batch_is_not_said_to_be_in_stock(k, cook):
+    k.set_clock(TUE, "09:00")
+    cook.post(card(k.bone_stock), {"key": key(), "batches": 1, "when": MON})
+    assert "Recorded for Mon 2 Mar: 10 L Stock." in words(cook.get("/prep/"))
+
+
+def test_what_the_list_asks_for_is_not_queried_though_counts_only_ever_found_dregs(k, cook):
+    k.count({k.broth: 0.1})
+    assert "Is it really 400 L?" in words(cook.post(card(k.broth), {"key": key(), "batches": 100}))
+    cook.post(card(k.broth), {"key": key(), "batches": 2})
+    assert k.holds(k.broth) == [dec(8.1)]
+
+
+def test_a_label_does_not_repeat_a_name_that_is_the_same_in_both_languages(k, cook):
+    batch = k.make(k.edit(k.broth, second_name="Broth"))
+    assert words(cook.get(f"/prep/batches/{batch.pk}/label/")).count("Broth") == 1

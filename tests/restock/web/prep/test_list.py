@@ -3,8 +3,9 @@
 import pytest
 
 from planning.ledger.models import FactKind
+from planning.ledger.services.freezer import freeze_stock
 from restock.prep_readings import read_prep
-from tests.kitchen import MON, dec
+from tests.kitchen import FRI, MON, THU, dec, key
 from tests.restock.web.prep.reading import words
 
 ON_TODAY = {"HX-Request": "true", "HX-Target": "prep-today"}
@@ -91,3 +92,24 @@ def test_unknown_stock_is_counted_in_place(k, cook):
     page = cook.post(f"/prep/{oil.pk}/count/", {"key": "one", "counted": "100 ml"}, headers=ON_TODAY)
     assert k.holds(oil) == [dec(0.1)]
     assert "Chilli oil 1 batch, 1 L" in words(page)
+
+
+def test_a_line_is_not_needed_to_a_day_on_which_the_kitchen_is_closed(k, cook):
+    k.branch.closed_weekdays = ["fri"]
+    k.branch.save(update_fields=["closed_weekdays"])
+    k.set_clock(THU, "09:00")
+    k.count({k.bone_stock: 10, k.broth: 1, k.braise: 9})
+    assert k.prep_list.row_of(k.broth).line.until == FRI
+    assert "On hand 1 L · Needed today 8 L" in words(cook.get("/prep/"))
+
+
+def test_a_short_ingredient_says_what_the_freezer_has_in_figures_that_a_cook_would_use(k, cook):
+    k.count({k.belly: 12.431})
+    freeze_stock(**k.as_staff, ingredient=k.belly, quantity=dec(10), keeps_days=30, key=key())
+    assert "Pork belly is 0.57 kg short. The freezer has 10 kg." in words(cook.get("/prep/"))
+    assert [lack.short for line in read_prep(k.branch) for lack in line.lacking] == [dec("0.569")]
+
+
+def test_preps_with_no_station_come_last(k):
+    k.routine(k.braise, station="")
+    assert list(k.prep_list.stations) == ["Stove", "Noodles", ""]
