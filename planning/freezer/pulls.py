@@ -1,12 +1,13 @@
 """What to take out of the freezer tonight."""
 
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 
 from engine.freezer.pull_list import Pull, Thawing, pull_list
 from engine.horizon import SHORTEST, horizon
 from engine.snapshot import Snapshot
-from planning.branches.models import Branch
+from planning.branches.models import DAY, Branch
 from planning.catalogue.models import Ingredient
 from planning.freezer.moves import next_keys
 from planning.ledger.demand import closed_days
@@ -25,6 +26,8 @@ class PullRow:
     item: Ingredient
     line: Pull
     key: str
+    days: list[date]
+    """Those that it is for, without the closed ones unless all are."""
 
     @property
     def is_open(self) -> bool:
@@ -57,8 +60,10 @@ def _draw_up(branch: Branch) -> list[PullRow]:
     if not items:
         return []
     keys = next_keys(branch, FactKind.THAW, items)
-    lines = pull_list(_far_enough(branch, recent_snapshot(branch)), branch.today(), thawing)
-    rows = (PullRow(items[int(line.ingredient)], line, keys[int(line.ingredient)]) for line in lines)
+    snapshot, rows = _far_enough(branch, recent_snapshot(branch)), []
+    for line in pull_list(snapshot, branch.today(), thawing):
+        pk, days = int(line.ingredient), [line.ready + k * DAY for k in range((line.until - line.ready).days + 1)]
+        rows.append(PullRow(items[pk], line, keys[pk], [day for day in days if day not in snapshot.closed] or days))
     return sorted(rows, key=lambda row: row.item.sort_key)
 
 

@@ -141,3 +141,9 @@ def test_an_items_days_come_from_a_file_and_are_changed_on_its_form(k):
     Person(k.manager).post(reverse("item-edit", args=[k.pork.pk]), typed)
     k.pork.refresh_from_db()
     assert [getattr(k.pork, name) for name in days] == [5, 60, 0, None]
+
+
+def test_a_pull_is_not_said_to_be_used_on_a_closed_day(db):
+    k = BaoHouse(closed_weekdays=["tue"])
+    k.freeze(10)
+    assert "About 2 kg will be used on Wed 4 Mar." in words(Person(k.staff).get("/stock/freezer/"))
