@@ -67,7 +67,7 @@ def _approvals(branch_status: BranchStatus, near: datetime) -> Iterator[Notice]:
     branch = branch_status.branch
     for due in branch_status.awaiting:
         if due.order_by <= near:
-            headline = f"Approve {due.supplier}'s order by {branch.local(due.order_by):%H:%M}"
+            headline = f"Approve the {due.supplier} order by {branch.local(due.order_by):%H:%M}"
             detail = f"{money(due.total, branch.currency)} for {short_day(due.arrives)} awaits approval."
             yield Notice("approval", f"{due.supplier_id}/{due.arrives}", headline, detail, due.order_by)
 

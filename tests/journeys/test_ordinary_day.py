@@ -60,7 +60,7 @@ def test_an_ordinary_day_takes_few_taps(grill, sign_in, worker, mailoutbox):
         page.reload()
 
     page.goto("/")
-    expect(page.get_by_role("link", name="Approve Butcher's order by 15:00")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("link", name="Approve the Butcher order by 15:00")).to_be_in_viewport(ratio=1)
     tap_each("It all came", 2)
     tap_each("Made", 3)
 

@@ -35,7 +35,7 @@ def test_an_approval_is_mailed_only_near_its_cut_off_and_only_to_those_who_can_g
 
     [mail] = managers_mail(kitchen, postbox, "13:05")
 
-    assert mail["Subject"] == "Test Kitchen: Approve Grocer's order by 15:00"
+    assert mail["Subject"] == "Test Kitchen: Approve the Grocer order by 15:00"
     assert "S$20.00 for Mon 2 Mar" in text_of(mail)
     assert {mail["To"] for mail in postbox.taken} == {kitchen.manager.email, kitchen.owner.email}
 

@@ -39,7 +39,7 @@ def test_a_managers_list_follows_the_day_under_the_next_cut_off(lunchtime, phone
     lunchtime.ingredient("Rice")
     page = phone.open("/")
     assert parts_of_day(page) == ["first", "morning", "ordering", "tonight", "office"]
-    assert text(page).index("Approve Grocer's order by 15:00") < text(page).index("Fill in what is unknown")
+    assert text(page).index("Approve the Grocer order by 15:00") < text(page).index("Fill in what is unknown")
     assert 'id="ask"' in page.text
     assert tabs(page) == ["Today", "Plan", "Orders", "Stock"]
     assert 'href="/prep/"' in phone.open("/more/").text
