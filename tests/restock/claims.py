@@ -280,8 +280,12 @@ def today_minds_the_ledgers_dates(look):
     for label, first, last in (("Past its date", date.min, look.day - DAY), ("Use first", look.day, look.day + DAY)):
         lots = [name for name, held in look.ledger.items() for lot in held.lots if first <= lot.use_by <= last]
         shown = [heading(row) for row in rows(section(look.today, label)) if "<strong>" in row]
-        assert Counter(shown) <= Counter(lots), label
-        assert len(shown) == min(len(lots), 6), label
+        if last < look.day and len(lots) > 1:
+            together = re.findall(r'(?:<small>| · )([^<]*) <span class="nowrap">', section(look.today, label))
+            assert Counter(together) == Counter(lots)
+        else:
+            assert Counter(shown) <= Counter(lots), label
+            assert len(shown) == min(len(lots), 6), label
 
 
 def a_warning_of_spoilage_is_about_an_open_order(look):

@@ -112,7 +112,8 @@ def test_the_fridge_is_cleared_at_once_of_what_the_page_listed(kitchen, phone):
     kitchen.deliver(kitchen.kilo, 2, use_by=MON)
     kitchen.deliver(kitchen.kilo, 3, use_by=TUE)
     kitchen.set_clock(TUE, "10:00")
-    assert "Bin them all" in text(phone.post("/today/closed/", key="shut", day=MON))
+    today = text(phone.post("/today/closed/", key="shut", day=MON))
+    assert "Past its date Cream 1 L · Vegetables 2 kg Bin them all One at a time" in today
     kitchen.set_clock(WED, "10:00")
     phone.post("/today/closed/", key="shut again", day=TUE)
 
