@@ -209,18 +209,16 @@ class Agenda:
         return list(found.values())
 
     @property
-    def gaps_for_cooks(self) -> list[tuple[Gap, Ingredient, list[Dish]]]:
-        """With the catalogue's own rows, since the plan's have no second names."""
+    def gaps_for_cooks(self) -> list[tuple[Gap, Ingredient, list[Dish | Ingredient]]]:
+        """With the catalogue's own dishes and preps, since the plan's have no second names."""
         stock, gaps = self.branch_status.supplies.stock, self.plan.alarms if self.plan else []
-        dishes = Dish.objects.in_bulk() if gaps else {}
+        items = {str(pk): own.ingredient for pk, own in stock.items()}
+        named: dict[str, Dish | Ingredient] = {f"batch:{pk}": item for pk, item in items.items()}
+        named |= {str(dish.pk): dish for dish in Dish.objects.all()} if gaps else {}
         return [
-            (
-                gap,
-                stock[int(gap.ingredient.id)].ingredient,
-                [dishes[int(dish.id)] for dish in gap.dishes if int(dish.id) in dishes],
-            )
+            (gap, items[gap.ingredient.id], [named[dish.id] for dish in gap.dishes if dish.id in named])
             for gap in gaps
-            if int(gap.ingredient.id) in stock
+            if gap.ingredient.id in items
         ]
 
     @cached_property

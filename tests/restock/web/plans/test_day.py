@@ -149,3 +149,14 @@ def test_a_cook_is_told_by_its_second_name_which_dish_cannot_be_served(kitchen, 
     kitchen.plan()
     choose_language(kitchen.staff, "es")
     assert "Salteado Verduras: faltan 10 kg." in text(phone_of(kitchen.staff).open("/"))
+
+
+def test_a_cook_is_told_which_prep_cannot_be_made(kitchen, phone_of):
+    ragu = kitchen.prep("Ragù", {kitchen.veg: 2}, makes=2, stocked=True)
+    pasta = kitchen.dish("Pasta", {ragu: 0.2})
+    kitchen.count({ragu: 0, kitchen.veg: 0})
+    kitchen.edit(kitchen.grocer, lead_days=1)
+    kitchen.expect({pasta: 10}, MON, TUE)
+    kitchen.policy(objective="economic", days=2)
+    kitchen.plan()
+    assert "Stir-fry and Ragù Vegetables: 12 kg short." in text(phone_of(kitchen.staff).open("/"))
