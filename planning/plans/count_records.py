@@ -25,6 +25,8 @@ from planning.ledger.trade import Portions, Trade
 
 # A stretch is left out if stock past its date, which may have been cooked or binned, is over this share of its use.
 MOST_UNCLEAR = Decimal("0.05")
+# A count that finds this share of a batch more than the books is taken to have found one that nobody recorded.
+LEAST_UNRECORDED = Decimal("0.5")
 
 
 class _Records(NamedTuple):
@@ -94,7 +96,7 @@ class CountRecords:
             known = [count for count in own if self._day_of(count.at) >= first]
             known = self._without_recounted(known)
             if any(count.used > 0 for count in known[1:]):
-                pairs = self._reliable_pairs(known)
+                pairs = self._reliable_pairs(pk, known)
                 if restated := self._as_corrected(pk, pairs):
                     corrected.add(pk)
                 found += self._stretches(pk, pairs, restated or [count.used for _, count in pairs])
@@ -119,16 +121,23 @@ class CountRecords:
                 )
         return kept
 
-    def _reliable_pairs(self, counts: list[Count]) -> list[tuple[Count, Count]]:
+    def _reliable_pairs(self, pk: int, counts: list[Count]) -> list[tuple[Count, Count]]:
         """A day whose sales are not in would look like a loss, so its stretch is left out.
 
-        So is one that ends with stock past its date and gone, since nobody can tell whether that was cooked or binned.
+        So is one that ends with stock past its date and gone, since nobody can tell whether that was cooked or binned,
+        and one in which a prep's batch went unrecorded, which would look like small portions.
         """
         return [
             (before, count)
             for before, count in pairwise(counts)
-            if _past_date_and_gone(count) <= MOST_UNCLEAR * count.used and self._has_sales(before.at, count.at)
+            if _past_date_and_gone(count) <= MOST_UNCLEAR * count.used
+            and not self._found_a_batch(pk, count)
+            and self._has_sales(before.at, count.at)
         ]
+
+    def _found_a_batch(self, pk: int, count: Count) -> bool:
+        recipe = self._book.version(("prep", pk), count.at)
+        return recipe.stocked and (count.variance or ZERO) >= LEAST_UNRECORDED * recipe.makes
 
     def _has_sales(self, began: datetime, ended: datetime) -> bool:
         if (span := (began, ended)) not in self._complete:
