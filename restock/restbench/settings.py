@@ -21,6 +21,6 @@ TEMPLATES = [
     {
         **TEMPLATES[0],
         "DIRS": TEMPLATES[0]["DIRS"] or [_PACKAGE / "templates"],
-        "OPTIONS": {"builtins": ["django.templatetags.static", "restock.web.tags"]},
+        "OPTIONS": {"builtins": ["django.templatetags.i18n", "django.templatetags.static", "restock.web.tags"]},
     }
 ]

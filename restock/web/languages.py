@@ -2,12 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
-from gettext import c2py
-from typing import Any
 
 from babel import UnknownLocaleError
-from babel.messages.mofile import read_mo
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils import translation
@@ -17,7 +13,6 @@ from planning.branches import local
 from planning.branches.models import User
 from planning.branches.services import choose_language
 from planning.branches.typed_numbers import own_decimal_mark
-from restock import translations
 
 # The packages, modules and views that follow the person's language. Every other page is wholly English.
 TRANSLATED = (
@@ -48,8 +43,6 @@ TRANSLATED = (
     "restock.web.prep",
     "restock.web.stock",
 )
-# No language's plural rule looks past the last two digits of a large number.
-PLURALS_LISTED = 200
 CHOSEN = "language"
 
 View = Callable[..., HttpResponse]
@@ -100,24 +93,3 @@ class LanguageMiddleware:
     def process_view(self, request: HttpRequest, view: View, *_: object) -> None:
         if not is_translated(view):
             translation.activate(settings.LANGUAGE_CODE)
-
-
-def for_scripts() -> dict[str, Any]:
-    """What static/js/language.js reads."""
-    return {"decimalMark": local.decimal_mark(), **_script_catalogue(translation.get_language())}
-
-
-@cache
-def _script_catalogue(language: str) -> dict[str, Any]:
-    locale = translation.to_locale(language)
-    paths = (translations.po_path(name).with_suffix(".mo") for name in (locale, locale.partition("_")[0]))
-    if not (path := next((path for path in paths if path.exists()), None)):
-        return {"texts": {}}
-    with path.open("rb") as file:
-        catalogue = read_mo(file)
-    texts = {
-        translations.forms(message.id)[0]: translations.forms(message.string)
-        for message in catalogue
-        if message.context in (translations.SCRIPT, translations.SCRIPT.encode())
-    }
-    return {"texts": texts, "plurals": list(map(c2py(catalogue.plural_expr), range(PLURALS_LISTED)))}

@@ -17,7 +17,7 @@ from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 
 from engine.wording import about, roughly
 from planning.branches import local, wording
-from restock.web import languages
+from restock.web.script_language import for_scripts
 
 ICONS = "vendor/lucide/icons.svg"
 LOOKS = {
@@ -112,7 +112,7 @@ def offered_languages() -> list[tuple[str, str]]:
 
 @register.simple_tag
 def language_for_scripts() -> str:
-    return json_script(languages.for_scripts(), "language")
+    return json_script(for_scripts(), "language")
 
 
 @register.filter

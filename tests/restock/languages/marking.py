@@ -11,7 +11,7 @@ from babel import Locale
 from django.utils.translation.trans_real import DjangoTranslation
 
 from planning.branches import unit_words
-from restock.web import languages
+from restock.web import script_language
 
 NOT_WORDS = re.compile(r"(%\(\w+\)[\w.]*?[sdr]|%[%sd]|\{\w*\}|<[^>]*>|&\w+;)")
 LATIN_WORD = re.compile(r"[A-Za-z]+")
@@ -45,7 +45,11 @@ def _is_neutral(word, text):
 
 @contextmanager
 def translations_marked():
-    gettext, ngettext, scripts = DjangoTranslation.gettext, DjangoTranslation.ngettext, languages._script_catalogue
+    gettext, ngettext, scripts = (
+        DjangoTranslation.gettext,
+        DjangoTranslation.ngettext,
+        script_language._script_catalogue,
+    )
 
     def marked(catalogue, key, text):
         return cyrillic(text) if catalogue.language().startswith("es") and catalogue._catalog.get(key) else text
@@ -59,7 +63,7 @@ def translations_marked():
         patch.setattr(
             DjangoTranslation, "ngettext", lambda self, one, *rest: marked(self, (one, 0), ngettext(self, one, *rest))
         )
-        patch.setattr(languages, "_script_catalogue", for_scripts)
+        patch.setattr(script_language, "_script_catalogue", for_scripts)
         _forget_unit_words()
         try:
             yield
