@@ -114,7 +114,7 @@ def _arguments(k):
         "plan-pin plan-unpin stock-item count-unit waste-item waste-past-date": [k.veg],
         "item item-edit item-unit item-buying item-pack offer-add": [k.veg],
         "real-use-switch real-use-adopt freeze thaw freezer-waste": [k.veg],
-        "batch prep-edit prep-made prep-count prep-assume": [k.sauce],
+        "batch batch-old prep-edit prep-made prep-count prep-assume": [k.sauce],
         "prep-label prep-undo": [k.batch],
         "dish dish-edit forecast-dish sold-out-dish": [k.soup],
         "modifier modifier-edit": [k.extra],

@@ -10,7 +10,7 @@ from tests.restock.web.prep.reading import words
 
 
 def card(prep):
-    return f"/stock/batches/{prep.pk}/"
+    return f"/prep/{prep.pk}/"
 
 
 def test_the_card_is_for_todays_amount_in_the_units_it_was_written_in(k, cook):
