@@ -52,6 +52,9 @@ def pulls_tonight(branch: Branch) -> list[PullRow]:
 
 
 def _draw_up(branch: Branch) -> list[PullRow]:
+    # The plan takes it that nobody is there, and the two must agree.
+    if Trade.load(branch, since=branch.today()).on(branch.today()).closed:
+        return []
     items, thawing = {}, {}
     for pk, stock in stock_of(branch).items():
         item, lots = stock.ingredient, [lot for lot in stock.frozen_lots if lot.use_by >= branch.calendar_day()]

@@ -49,7 +49,7 @@ def test_the_plan_counts_on_tonights_pull_only_until_the_kitchen_closes(k):
 def test_nobody_is_there_to_pull_it_on_a_closed_day(k):
     k.freeze(10)
     edit_branch(actor=k.owner, branch=k.branch, closed_weekdays=["mon"])
-    assert first_usable(k) == WED
+    assert (first_usable(k), k.pulls()) == (WED, [])
 
 
 def test_freezing_what_today_needs_is_a_shortage_in_the_plan_and_on_the_pages(k):
