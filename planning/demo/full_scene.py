@@ -9,7 +9,8 @@ from planning.demo.full_sample import BUTCHER, PORK, SQUID
 from planning.demo.habit import Habit
 from planning.demo.sample import named
 from planning.demo.trading import next_key
-from planning.invoices.services.drafts import edit_draft, place_draft, save_line
+from planning.invoices.models import Kind
+from planning.invoices.services.drafts import edit_draft, place_draft, save_line, say_what_it_is
 from planning.invoices.services.intake import start_typing
 from planning.ledger.services.freezer import freeze_stock
 from planning.orders.arrivals import Arrival
@@ -55,6 +56,7 @@ def _type_an_invoice(staff: User, branch: Branch) -> None:
         figures = {"quantity": line.packs, "unit_price": price, "amount": round(line.packs * price, 2)}
         save_line(actor=staff, draft=draft, description=line.ingredient.name, code=line.code, **figures)
         total += figures["amount"]
-    save_line(actor=staff, draft=draft, description="Delivery", amount=receipt.fees)
+    fee = save_line(actor=staff, draft=draft, description="Delivery", amount=receipt.fees)
+    say_what_it_is(actor=staff, draft=draft, line=fee, meaning=Kind.FEE)
     edit_draft(actor=staff, draft=draft, total=total)
     place_draft(actor=staff, draft=draft, receipts=[receipt])

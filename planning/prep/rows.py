@@ -30,6 +30,8 @@ class Lacking(NamedTuple):
 class PrepRow:
     prep: Ingredient
     station: str
+    step: Decimal
+    """The least share of a batch that is made."""
     line: PrepLine
     day: date
     """On which the line's batches are to be started."""
@@ -97,6 +99,12 @@ class PrepRow:
         """What an ordinary spell would lack if none were made."""
         line = self.line
         return max(line.needed - (line.likely_on_hand + line.coming - line.expiring), Decimal(0))
+
+    @property
+    def has_margin(self) -> bool:
+        """Less could be made and still fill the gap."""
+        line = self.line
+        return self.is_to_make and 0 < self.gap <= line.quantity * (line.batches - self.step) / line.batches
 
     @property
     def needed_to(self) -> date:

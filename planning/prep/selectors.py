@@ -109,6 +109,7 @@ def _draw_up(branch: Branch) -> DayList:
             PrepRow(
                 prep=prep,
                 station=routine.station,
+                step=routine.step,
                 line=line,
                 day=day,
                 is_for_later=day > today,

@@ -6,6 +6,8 @@ from planning.ledger.models import FactKind
 from planning.ledger.services.freezer import freeze_stock
 from restock.prep_readings import read_prep
 from tests.kitchen import FRI, MON, THU, dec, key
+from tests.noodle_bar import NoodleBar
+from tests.restock.web.orders.conftest import Person
 from tests.restock.web.prep.reading import words
 
 ON_TODAY = {"HX-Request": "true", "HX-Target": "prep-today"}
@@ -113,3 +115,14 @@ def test_a_short_ingredient_says_what_the_freezer_has_in_figures_that_a_cook_wou
 def test_preps_with_no_station_come_last(k):
     k.routine(k.braise, station="")
     assert list(k.prep_list.stations) == ["Stove", "Noodles", ""]
+
+
+def test_a_line_says_why_it_makes_more_than_is_short_and_only_then(db):
+    k, margin = NoodleBar(objective="economic"), "The rest is in case it is busy."
+    assert margin not in words(Person(k.staff).get("/prep/"))
+    k.set_clock(FRI, "08:00")
+    sambal = k.batched("Sambal", "kg", 3, {k.miso: 0.1}, makes=1, step=dec(0.25))
+    k.history({k.ramen: 20, k.dish("Wings", {sambal: 0.1}): 30})
+    k.count({sambal: 0, k.bone_stock: 50, k.broth: 50, k.braise: 50})
+    k.branch.refresh_from_db()
+    assert margin in words(Person(k.staff).get("/prep/"))
