@@ -4,12 +4,13 @@ import pytest
 
 from planning.ledger.stock import stock_of
 from planning.plans.real_use import real_use_of
-from tests.kitchen import MON, TUE, WED
+from tests.kitchen import MON, TUE, WED, Kitchen
 
 
 @pytest.mark.parametrize(("found", "is_learned_from"), [(1.4, True), (4, False)])
-def test_a_count_that_finds_a_whole_batch_teaches_nothing(kitchen, found, is_learned_from):
-    sauce = kitchen.prep("Béchamel", {kitchen.veg: 1}, makes=3, stocked=True)
+def test_a_count_that_finds_a_whole_batch_teaches_nothing(db, found, is_learned_from):
+    kitchen = Kitchen()
+    sauce = kitchen.prep("Béchamel", {kitchen.ingredient("Milk", "L"): 1}, makes=3, stocked=True)
     moussaka = kitchen.dish("Moussaka", {sauce: 0.1})
     kitchen.count({sauce: 6})
     for day in (MON, TUE):
