@@ -183,3 +183,13 @@ def test_any_mix_gets_a_valid_plan_that_fills_every_par(seed):
     answer = plan(snapshot)
     assert answer.reason is None, answer.message
     assert validate(snapshot, answer.orders, cover=dict.fromkeys(pars, MON)) == ()
+
+
+@pytest.mark.parametrize("minimum", [0, 90])
+@pytest.mark.parametrize("others", [[], [ingredient()]])
+def test_a_kitchen_with_par_levels_and_no_dishes_has_its_plan_explained(policy, minimum, others):
+    items = [*others, ingredient("rice", life=180) | {"par": {"minimum": 50}}]
+    terms = {"offers": [offer(of="rice", size=10, price=15)], "suppliers": [supplier(minimum_order=minimum)]}
+    snapshot = with_rice(14, {}, ingredients=items, dishes=[], demand={}, policy=policy, **terms)
+    [delivery] = explain(snapshot, plan(snapshot).orders).deliveries
+    assert [(line.ingredient, line.packs) for line in delivery.lines] == [("rice", 6 if minimum else 4)]

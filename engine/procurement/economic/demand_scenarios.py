@@ -117,7 +117,7 @@ class DishDemand:
         """The demand without the portions that no order could reach in time, and the `supplied` shares."""
         demand = self.demand()
         supplied = self.supplied(demand, demand.uncovered * ~purchasing.reachable(self.inventory.life)[:, :, None])
-        return self.demand(supplied) if supplied.min() < 1 else demand, supplied
+        return self.demand(supplied) if (supplied < 1).any() else demand, supplied
 
     def supplied(self, demand: IngredientDemand, short: Floats) -> Floats:
         """(day, ingredient, path): the share of its demand that each ingredient meets, where it is scarce; else 1."""

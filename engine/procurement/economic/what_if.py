@@ -73,6 +73,8 @@ class WhatIf:
 
     def schedule(self) -> tuple[tuple[str, date], ...]:
         """The deliveries after the window that later runs are expected to order, by supplier and day."""
+        if not self._items:
+            return ()
         slots = self._purchasing.slots
         later = self._model.recourse.scheduled & ~slots.firm & (slots.day >= self._problem.window_days)
         return tuple(slot for slot, place in slots.places.items() if later[place])
