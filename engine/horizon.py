@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
 
 from engine.forecast import Forecast, forecast_demand
 from engine.pseudo_dishes import PseudoDish
-from engine.snapshot import WEEKDAYS, Offer, Snapshot, Supplier
+from engine.snapshot import Offer, Snapshot, Supplier
 from engine.values import Named
 
 # The fewest days that a plan looks ahead.
@@ -67,7 +67,7 @@ def _reach(snapshot: Snapshot, supplier: Supplier) -> int:
     """
     lead, longest = timedelta(days=supplier.lead_days), supplier.lead_days + 7
     for day in _delivery_days(supplier, max(snapshot.start, snapshot.now.date() + lead)):
-        ahead, order_by = (day - snapshot.start).days, datetime.combine(day - lead, supplier.cutoff)
+        ahead, order_by = (day - snapshot.start).days, supplier.order_by(day)
         if order_by >= snapshot.firm_before or ahead > LONGEST:
             return min(ahead, longest) + TAIL
         if order_by >= snapshot.now:
@@ -77,7 +77,7 @@ def _reach(snapshot: Snapshot, supplier: Supplier) -> int:
 
 def _delivery_days(supplier: Supplier, first: date) -> Iterator[date]:
     days = (first + timedelta(days=k) for k in range(LONGEST))
-    return (day for day in days if WEEKDAYS[day.weekday()] in supplier.delivery_days and day not in supplier.closed)
+    return filter(supplier.delivers_on, days)
 
 
 def _starting_with(given: Forecast, whole: Forecast) -> Forecast:

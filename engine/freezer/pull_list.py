@@ -14,16 +14,15 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from engine.arrays import Floats
+from engine.freezer.expected_use import RecipeUse
 from engine.freezer.steps import kitchen_step
-from engine.horizon import over_horizon
 from engine.prep import tuning
 from engine.prep.batch_size import BatchChoice
 from engine.prep.sampled_lots import SampledLots
 from engine.prep.schedule import batches_of
 from engine.prep.worth import worth_of
 from engine.projection import ZERO, Source, Stock, Supply
-from engine.pseudo_dishes import ExtendedForecast, pseudo_dishes_for, restate
-from engine.real_use.restating import at_real_use
+from engine.pseudo_dishes import ExtendedForecast
 from engine.snapshot import Ingredient, Snapshot
 from engine.values import Frozen
 from engine.wording import rounded
@@ -66,14 +65,10 @@ def pull_list(snapshot: Snapshot, tonight: date, thawing: Mapping[str, Thawing])
 
 
 class _Kitchen:
-    """Use is read from the recipes as they were before `restate`, which takes preps and par items out of them."""
-
     def __init__(self, snapshot: Snapshot) -> None:
-        self._books = snapshot.lots
-        longer, self._menu = over_horizon(snapshot)
-        self._snapshot = real = at_real_use(longer)
-        self._forecast = restate(real, self._menu)[1]
-        self._dishes = (*real.dishes, *pseudo_dishes_for(real))
+        self._books, self._recipes = snapshot.lots, RecipeUse(snapshot)
+        self._menu, self._forecast = self._recipes.menu, self._recipes.forecast
+        self._snapshot = real = self._recipes.snapshot
         self._paths = self._forecast.paths(tuning.PATHS, np.random.default_rng(tuning.SEED))
         thawed = tuple(lot for lot in real.lots if not lot.frozen)
         self._supplies = Stock(real.model_copy(update={"lots": thawed})).supplies()
@@ -84,7 +79,7 @@ class _Kitchen:
     def choose(self, item: Ingredient, pull: Pull, life: int) -> Pull:
         first, last = ((day - self._snapshot.start).days for day in (pull.ready, pull.until))
         covered, lasting = slice(max(first, 0), last + 1), slice(max(first, 0), first + life)
-        takes = np.array([float(dish.recipe.get(item.id, 0)) for dish in self._dishes])
+        takes = self._recipes.takes(item.id)
         if any(lot.quantity is None for lot in self._books if lot.ingredient == item.id):
             return pull.model_copy(update={"unknown": "stock"})
         if not takes.any() or last >= self._snapshot.days or not self._forecast.known[: last + 1, takes > 0].all():

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from datetime import datetime, timedelta
 
 from engine.projection import Supply
 from engine.snapshot import WEEKDAYS, Batch, Snapshot
@@ -51,13 +50,7 @@ class StockLimit:
 def _restocking(snapshot: Snapshot) -> dict[str, list[int]]:
     """Days on which more of each ingredient could be there. The earliest is among them."""
     deliveries = {
-        seller.id: [
-            day
-            for day in snapshot.window
-            if WEEKDAYS[day.weekday()] in seller.delivery_days
-            and day not in seller.closed
-            and datetime.combine(day - timedelta(days=seller.lead_days), seller.cutoff) >= snapshot.now
-        ]
+        seller.id: [day for day in snapshot.window if seller.delivers_on(day) and seller.order_by(day) >= snapshot.now]
         for seller in snapshot.suppliers
         if seller.approved
     }

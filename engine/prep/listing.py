@@ -54,15 +54,15 @@ def _batches_today(prep: PrepSchedule) -> Decimal:
 def _reasons(prep: PrepSchedule, start: date, batches: Decimal) -> dict[str, Any]:
     use, sampled = tuple(map(_decimal, prep.expected.total[0])), prep.sampled.total
     ready, last = prep.span(0)
-    unmet = SampledLots.of(prep.supplies, 1).lacking(0, sampled)
     if today := prep.decisions.get(0):
         steps, until, helpless = float(batches / prep.batch.step), today.until, ready
         risks, waste = (today.choice.risk(0), today.choice.risk(steps)), today.choice.waste(steps)
     else:
         helpless = prep.span(min(prep.decisions))[0] if prep.decisions else len(use)
         until, waste = helpless - 1, 0
+        unmet = SampledLots.of(prep.supplies, 1).lacking(0, sampled)
         risks = (float((unmet[:, :helpless].sum(axis=1) > tuning.ROUNDING * prep.step).mean()),) * 2
-    days = project(prep.supplies, use[: until + 1])
+    days, needed = project(prep.supplies, use[: until + 1]), sum(use[: until + 1])
     # A batch that guards against a rarer spell must name that one, or its reason would be less than what is there.
     busy = tuning.SAFEST if batches and risks[0] <= 1 - tuning.BUSY + tuning.ROUNDING else tuning.BUSY
     later = (day for day, decision in prep.decisions.items() if day and decision.made)
@@ -70,8 +70,8 @@ def _reasons(prep: PrepSchedule, start: date, batches: Decimal) -> dict[str, Any
         "likely_on_hand": _on_hand(prep.supplies),
         "coming": sum((lot.quantity for lot in prep.supplies if lot.first <= until), ZERO) - _on_hand(prep.supplies),
         "until": start + timedelta(days=until),
-        "needed": sum(use[: until + 1]),
-        "needed_if_busy": max(_decimal(quantile(sampled[:, : until + 1].sum(axis=1), busy)), sum(use[: until + 1])),
+        "needed": needed,
+        "needed_if_busy": max(_decimal(quantile(sampled[:, : until + 1].sum(axis=1), busy)), needed),
         "booked": _decimal(prep.booked[:, : until + 1].sum()),
         "expiring": sum((day.expired for day in days[:-1]), ZERO),
         "is_making_day": today is not None,

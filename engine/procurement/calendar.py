@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Self
 
-from engine.snapshot import WEEKDAYS, Snapshot, Supplier
+from engine.snapshot import Snapshot, Supplier
 
 FREE = Decimal(0)
 
@@ -45,7 +45,7 @@ class Calendar:
 
     def terms(self, supplier: Supplier, arrives: date) -> Slot:
         """The terms of a delivery on that day, whether or not it can still be ordered."""
-        order_by = datetime.combine(arrives - timedelta(days=supplier.lead_days), supplier.cutoff)
+        order_by = supplier.order_by(arrives)
         add_on = supplier.add_ons and (supplier.id, arrives) in self._committed
         same_day = arrives == self._snapshot.now.date()
         return Slot(
@@ -65,9 +65,5 @@ class Calendar:
 
     def upcoming(self, supplier: Supplier) -> Iterator[Slot]:
         """The supplier's deliveries in the window whose cut-off has not passed, earliest first."""
-        days = (
-            day
-            for day in self._snapshot.window
-            if WEEKDAYS[day.weekday()] in supplier.delivery_days and day not in supplier.closed
-        )
+        days = filter(supplier.delivers_on, self._snapshot.window)
         return (slot for day in days if (slot := self.terms(supplier, day)).order_by >= self._snapshot.now)

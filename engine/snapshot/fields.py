@@ -95,6 +95,12 @@ class Supplier(Named):
     delays: Annotated[tuple[Annotated[Whole, Field(ge=0, le=365)], ...], Field(max_length=1000)] = ()
     """The days by which each recent delivery was late."""
 
+    def delivers_on(self, day: date) -> bool:
+        return WEEKDAYS[day.weekday()] in self.delivery_days and day not in self.closed
+
+    def order_by(self, arrives: date) -> datetime:
+        return datetime.combine(arrives - timedelta(days=self.lead_days), self.cutoff)
+
     @property
     def short_lines(self) -> int:
         return sum(share < 1 for share in self.fills)

@@ -1,15 +1,12 @@
 """What has gone into the freezer and come out of it."""
 
 from collections.abc import Iterable
-from datetime import timedelta
 
 from django.db.models import Max, QuerySet
 
 from planning.branches.models import Branch
 from planning.ledger.models import Fact, FactKind, StockLine
-
-# A task that is done keeps its place on Today for this long, in reach of Undo.
-DONE_STAYS = timedelta(minutes=30)
+from planning.prep.selectors import DONE_STAYS
 
 
 def next_keys(branch: Branch, kind: FactKind, ingredient_ids: Iterable[int]) -> dict[int, str]:

@@ -13,7 +13,7 @@ from planning.freezer.moves import next_keys
 from planning.ledger.demand import closed_days
 from planning.ledger.fact_kinds import FactKind
 from planning.ledger.out_of_sight import out_of_sight
-from planning.ledger.stock import stock_of
+from planning.ledger.stock import stock_and_trade
 from planning.ledger.thawing import thawed_life
 from planning.ledger.trade import Trade
 from planning.plans.recent_snapshot import cached_between_tickets, recent_snapshot
@@ -52,11 +52,12 @@ def pulls_tonight(branch: Branch) -> list[PullRow]:
 
 
 def _draw_up(branch: Branch) -> list[PullRow]:
+    stocks, trade = stock_and_trade(branch)
     # The plan takes it that nobody is there, and the two must agree.
-    if Trade.load(branch, since=branch.today()).on(branch.today()).closed:
+    if trade.on(branch.today()).closed:
         return []
     items, thawing = {}, {}
-    for pk, stock in stock_of(branch).items():
+    for pk, stock in stocks.items():
         item, lots = stock.ingredient, [lot for lot in stock.frozen_lots if lot.use_by >= branch.calendar_day()]
         if lots and item.thaw_days and item.active:
             items[pk], thawing[str(pk)] = item, Thawing(item.thaw_days, thawed_life(lots[0], item))

@@ -17,6 +17,7 @@ from planning.imports.models import TillName
 from planning.imports.till.queue import waiting_names
 from planning.ledger.models import SalesSettings
 from planning.ledger.new_dishes import unforecast_dishes
+from planning.ledger.thawing import has_closed
 from planning.ledger.trade import Trade
 from planning.mailboxes.status import mailbox_trouble
 from planning.orders.models import Credit, HeldPurchase, PurchaseOrder, Status
@@ -190,7 +191,7 @@ class Agenda:
 
     @property
     def service_is_over(self) -> bool:
-        return self.branch.now() >= self.branch.service(self.today)[1]
+        return has_closed(self.branch)
 
     @cached_property
     def running_out(self) -> list[RunningOut]:
