@@ -21,6 +21,7 @@ from planning.books.months import Month
 from planning.books.services.closing import close_month, reopen_month
 from planning.books.services.exporting import export_bills, set_accounts, take_back_export
 from planning.branches.models import Branch, Purpose, Role, User
+from planning.branches.revisions import locked
 from planning.branches.services import add_person, open_branch, revoke_role
 from planning.branches.tokens import create_token
 from planning.catalogue import services as catalogue
@@ -266,7 +267,8 @@ class BusyKitchen(Kitchen):
         self.till_key = Account.objects.create(
             vendor="square", owner=self.owner, locations_json=[asdict(location)], added_at=timezone.now()
         )
-        start_reading(self.branch, self.till_key, location, first_day=MON)
+        with locked(self.branch):
+            start_reading(self.branch, self.till_key, location, first_day=MON)
         Connection.objects.update(problem=Problem.REFUSED, cause=private("No"), menu_version=private("1"))
         name, at = " ".join(private("Till").split()), self.at(MON - timedelta(days=44), "12:00")
         ticket = LiveTicket(name, at, at, (SoldLine(name, name, dec(1)),), number=name)
