@@ -6,7 +6,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from functools import cached_property
 
-from engine.answer import Outcome
+from engine.answer import Outcome, Shortfall
 from engine.explanation.contract import Delivery
 from engine.triggers import Trigger
 from planning.branches.models import DAY, Branch, Change
@@ -127,13 +127,18 @@ class VersionStatus:
 
     @cached_property
     def gaps(self) -> list[Gap]:
-        """From today on. A shortfall that later facts have closed is left out, though they changed no line."""
-        today = self.version.branch.today()
-        if not self.is_newest or self.run_report.run.revision == self.version.branch.revision:
-            return self.run_report.gaps(today)
-        return self.run_report.gaps(
-            today, lambda gap: self.branch_status.supplies.may_be_short(int(gap.ingredient), gap.day)
-        )
+        """From today on, as far as they are still true."""
+        return self.run_report.gaps(self.version.branch.today(), self._still_holds)
+
+    def _still_holds(self, gap: Shortfall) -> bool:
+        """Not once its day's service is over, nor if later facts have closed it, though they changed no line."""
+        branch = self.version.branch
+        is_par = self.run_report.ingredients[gap.ingredient].par is not None
+        if not is_par and self._now >= branch.service(gap.day)[1]:
+            return False
+        if not self.is_newest or self.run_report.run.revision == branch.revision:
+            return True
+        return self.branch_status.supplies.may_be_short(int(gap.ingredient), gap.day)
 
     @cached_property
     def alarms(self) -> list[Gap]:

@@ -225,10 +225,13 @@ class Supplies:
 
     @cached_property
     def _short_days(self) -> dict[int, _ShortDays | None]:
-        """Of each item that has a runway."""
+        """Of each item that has a runway. After closing, today's use still takes stock, but is no longer a warning."""
+        closed = has_closed(self.branch)
+        since = self.branch.today() + DAY if closed else date.min
 
         def summary(runway: Runway, life: int) -> _ShortDays | None:
-            if not (days := [k for k, lacking in enumerate(runway.short) if lacking]):
+            days = [k for k, lacking in enumerate(runway.short) if lacking and runway.start + k * DAY >= since]
+            if not days:
                 return None
             first = days[0]
             return _ShortDays(runway.start + first * DAY, runway.short[first], tuple(k - first for k in days), life)
@@ -236,7 +239,7 @@ class Supplies:
         def derive() -> dict[int, _ShortDays | None]:
             return {pk: summary(own, self.stock[pk].ingredient.shelf_life_days) for pk, own in self.runways.items()}
 
-        return cached(self.branch, f"short_days/{self._use.run}/{has_closed(self.branch)}", derive) if self._use else {}
+        return cached(self.branch, f"short_days/{self._use.run}/{closed}", derive) if self._use else {}
 
     def _shortage(self, pk: int, short: _ShortDays, refills: Iterable[tuple[UnsentDelivery, Decimal]]) -> Shortage:
         day, lacking = short.first, short.quantity

@@ -7,6 +7,7 @@ from planning.catalogue.models import Closure
 from planning.catalogue.services import save_closure
 from planning.orders.models import Status
 from planning.orders.services.standing import start_standing_order
+from planning.plans.status import BranchStatus
 from tests.built_once import built_once
 from tests.importing import load
 from tests.kitchen import MON, TUE, WED, Kitchen, StirFry, dec
@@ -135,3 +136,31 @@ def test_an_order_that_is_due_while_its_supplier_is_closed_is_pointed_out(kitche
 def test_sales_that_match_no_dish_are_pointed_out(kitchen, phone):
     load(kitchen, "sales", f"date,item,quantity\n{MON - timedelta(days=1)},Mystery bowl,4\n")
     assert "Match the till's names to the menu: Mystery bowl." in text(phone.open("/"))
+
+
+def test_a_first_plan_that_fails_for_another_cause_is_not_said_to_lack_recipes(kitchen, phone):
+    kitchen.set_clock(MON, "16:00")
+    kitchen.plan()
+    today = text(phone.open("/"))
+    assert "no delivery that can still be ordered" in today
+    assert "It needs recipes" not in today
+
+
+def test_after_closing_nothing_is_said_to_run_out_that_day(db, phone_of):
+    kitchen = Kitchen()
+    kitchen.policy(objective="economic")
+    veg = kitchen.ingredient("Vegetables")
+    kitchen.offer(kitchen.supplier("Grocer"), veg, 1, 2)
+    kitchen.history({kitchen.dish("Stir-fry", {veg: 0.2}): 50})
+    kitchen.count({veg: 0})
+    phone = phone_of(kitchen.manager)
+    kitchen.set_clock(MON, "16:00")  # too late for today's delivery
+    kitchen.plan()
+    assert "runs out on Mon" in text(phone.open("/"))
+    assert BranchStatus(kitchen.branch).plan.alarms[0].days[0] == MON
+
+    kitchen.set_clock(MON, "22:30")
+    status = BranchStatus(kitchen.branch)
+    assert MON not in [day for gap in status.plan.alarms for day in gap.days]
+    assert MON not in [shortage.day for shortage in status.shortages.values()]
+    assert "runs out on Mon" not in text(phone.open("/"))
