@@ -7,12 +7,13 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
 
 from planning.branches.access import Right, require
 from planning.house.models import Refund
 from planning.house.services.refunds import take_back_refund
 from planning.ledger.services.retractions import retract
-from restock.admin.entry_forms import EntryForm
+from restock.admin.entry_forms import EntryForm, SalesEntry
 from restock.web.doubts import is_confirmed
 from restock.web.forms import form_page, posted, refusals_on
 from restock.web.request import BranchRequest
@@ -22,15 +23,20 @@ class ReasonForm(forms.Form):
     note = forms.CharField(label="Why is it wrong?", max_length=500)
 
 
-def enter(request: BranchRequest, kind: type[EntryForm]) -> HttpResponse:
+def sales_from_stock(request: BranchRequest) -> HttpResponse:
+    """The sheet as cooks reach it: in their language, and leading back to Stock."""
+    return enter(request, SalesEntry, back="stock")
+
+
+def enter(request: BranchRequest, kind: type[EntryForm], back: str = "admin:index") -> HttpResponse:
     """`?day=` fills in the day."""
     require(request.user, request.branch, Right.RECORD)
     initial = {"day": request.GET["day"]} if "day" in request.GET else {}
     form = kind(posted(request), actor=request.user, branch=request.branch, initial=initial)
     if form.is_valid() and is_confirmed(form, form.doubtful_figures()) and _carried_out(form, form.record):
-        messages.success(request, f"{form.title} saved. The plan is being checked against it.")
-        return redirect("admin:index")
-    return form_page(request, "admin/records/sheet.html", form)
+        messages.success(request, _("%(sheet)s saved. The plan is being checked against it.") % {"sheet": form.title})
+        return redirect(back)
+    return form_page(request, "admin/records/sheet.html", form, back=back)
 
 
 def take_back(request: BranchRequest, pk: int) -> HttpResponse:

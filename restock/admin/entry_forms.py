@@ -5,6 +5,8 @@ from decimal import Decimal
 from typing import Any, ClassVar, Generic, TypeVar
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from planning.branches.errors import RefusedError
 from planning.branches.fields import LARGEST
@@ -22,13 +24,13 @@ Row = TypeVar("Row", Ingredient, Dish)
 
 
 class EntryForm(KeyedForm):
-    title: ClassVar[str]
-    advice: ClassVar[str]
+    title: ClassVar[StrOrPromise]
+    advice: ClassVar[StrOrPromise]
     leading: ClassVar[tuple[str, ...]] = ()
     """The fields shown above the rows."""
     trailing: ClassVar[tuple[str, ...]] = ("note",)
 
-    note = forms.CharField(required=False, max_length=500)
+    note = forms.CharField(label=_("Note"), required=False, max_length=500)
 
     def __init__(self, data: Any, *, actor: User, branch: Branch, **options: Any) -> None:
         super().__init__(data, **options)
@@ -62,7 +64,7 @@ class Figures(EntryForm, Generic[Row]):
     def add_rows(self, subjects: list[Row]) -> None:
         self.subjects = subjects
         for subject in subjects:
-            self.fields[f"figure_{subject.pk}"] = FigureField(subject.name, least=self.least, required=False)
+            self.fields[f"figure_{subject.pk}"] = FigureField(str(subject), least=self.least, required=False)
 
     def figures(self) -> dict[Row, Decimal]:
         entered = {subject: self.cleaned_data[f"figure_{subject.pk}"] for subject in self.subjects}
@@ -129,14 +131,16 @@ class CorrectionEntry(StockEntry):
 
 
 class SalesEntry(Figures[Dish]):
-    title = "Sales"
-    advice = "Enter the portions sold since the day began. A new figure replaces an earlier one, and a blank keeps it."
+    title = _("Sales")
+    advice = _(
+        "Enter the portions sold since the day began. A new figure replaces an earlier one, and a blank keeps it."
+    )
     leading = ("day", "stage")
 
-    day = DayField(label="Business day")
+    day = DayField(label=_("Business day"))
     stage = forms.ChoiceField(
-        label="These are",
-        choices=[("closing", "Closing figures"), ("so_far", "Sales so far")],
+        label=_("These are"),
+        choices=[("closing", _("Closing figures")), ("so_far", _("Sales so far"))],
         widget=forms.RadioSelect,
     )
 
@@ -145,7 +149,7 @@ class SalesEntry(Figures[Dish]):
         opens, closes = self.branch.service(today)
         self.fields["day"].initial = today if now > opens else today - DAY
         self.fields["stage"].initial = "so_far" if opens < now < closes and "day" not in self.initial else "closing"
-        self.add_rows(list(Dish.objects.filter(active=True)))
+        self.add_rows(sorted(Dish.objects.filter(active=True), key=lambda dish: dish.sort_key))
         for dish in self.subjects:
             self.fields[f"sold_out_{dish.pk}"] = forms.BooleanField(required=False)
 
@@ -167,7 +171,7 @@ class SalesEntry(Figures[Dish]):
         elif day == self.branch.today():
             record_sales_so_far(**self._common(), portions=sold)
         else:
-            raise RefusedError("Sales so far are for today only. For another day, choose closing figures.")
+            raise RefusedError(_("Sales so far are for today only. For another day, choose closing figures."))
 
 
 class ClosedDayEntry(EntryForm):

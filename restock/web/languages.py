@@ -17,6 +17,7 @@ from planning.branches.typed_numbers import own_decimal_mark
 # The packages, modules and views that follow the person's language. Every other page is wholly English.
 TRANSLATED = (
     "django.contrib.auth",
+    "restock.admin.entry.sales_from_stock",
     "restock.web.account",
     "restock.web.forecast.no_till.day_total",
     "restock.web.freezer",

@@ -48,6 +48,7 @@ RULES = {
         order-receive delivery-receive delivery-return count count-sync count-finish
         prep-made prep-count prep-undo freeze thaw freezer-waste
         waste waste-item waste-past-date sold-out sold-out-dish batches batch batch-old stock-undo transfer-send
+        stock-sales
         admin:ledger_count_add admin:ledger_sales_add admin:ledger_waste_add admin:ledger_correction_add
         admin:ledger_closed_add admin:ledger_fact_retract""",
     "manage": """plan-approve plan-reject plan-line-packs plan-edit-undo plan-pin plan-unpin plan-outage-lift

@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 
 from planning.branches.models import Branch, User
+from planning.branches.services import choose_language
 from planning.catalogue.models import Dish, Offer
 from planning.catalogue.recipes import RecipeBook
 from planning.ledger.trade import Trade
@@ -151,6 +152,18 @@ def test_a_dish_left_blank_at_closing_keeps_its_sales_so_far(client, kitchen, ty
     assert Trade.load(kitchen.branch).on(MON).sales == {kitchen.stir_fry.pk: 20, soup.pk: soups}
     client.post(url("ledger_sales_add"), sheet | {"key": "again", f"figure_{kitchen.stir_fry.pk}": "21"})
     assert Trade.load(kitchen.branch).on(MON).sales == {kitchen.stir_fry.pk: 21, soup.pk: soups}
+
+
+def test_a_cook_enters_sales_from_stock_in_their_own_language_and_is_led_back(client, kitchen):
+    kitchen.edit(kitchen.stir_fry, second_name="Salteado")
+    kitchen.set_clock(MON, "15:00")
+    choose_language(kitchen.staff, "es")
+    client.force_login(kitchen.staff)
+    assert "Salteado" in client.get("/stock/sales/").text
+    sheet = {"key": "k", "day": MON, "stage": "so_far", f"figure_{kitchen.stir_fry.pk}": "12,5"}
+    page = client.post("/stock/sales/", sheet, follow=True)
+    assert (page.redirect_chain, "Guardado: Ventas." in page.text) == ([("/stock/", 302)], True)
+    assert Trade.load(kitchen.branch).on(MON).sold_so_far == {kitchen.stir_fry.pk: 12.5}
 
 
 def test_refused_sales_leave_no_sold_out_tick_behind(client, kitchen):

@@ -23,6 +23,7 @@ DAILY_WORK = {
     "count",
     "waste-item",
     "batch",
+    "stock-sales",
     "order-receive",
     "delivery",
     "transfer",
