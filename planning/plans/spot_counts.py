@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from planning.branches.cache import cached
 from planning.branches.models import DAY
-from planning.catalogue.models import Dish
+from planning.catalogue.models import Dish, Ingredient
 from planning.catalogue.recipes import RecipeBook
 from planning.ledger.fact_kinds import Tally
 from planning.ledger.models import DishLine, FactKind, StockLine
@@ -51,10 +51,9 @@ def _worth_counting(branch_status: BranchStatus) -> Iterator[SpotCount]:
         return
     since = branch.facts.filter(kind=FactKind.COUNT, revision__gt=run.run.revision)
     counted = set(StockLine.objects.filter(fact__in=since).values_list("ingredient", flat=True))
-    stock = branch_status.supplies.stock
+    items = Ingredient.objects.in_bulk({int(entry.ingredient) for entry in run.candidate.worth_counting} - counted)
     for entry in run.candidate.worth_counting:
-        if (pk := int(entry.ingredient)) in stock and pk not in counted:
-            item = stock[pk].ingredient
+        if item := items.get(int(entry.ingredient)):
             yield SpotCount(item.pk, str(item), item.unit, entry.value)
 
 

@@ -40,7 +40,9 @@ class Screen(BaseModel, frozen=True):
 
     pulse: str = ""
     body: str = ""
-    """A digest of all that the card shows below its status."""
+    """A digest of what the card shows below its status, but for `stock`."""
+    stock: str = ""
+    """A digest of what it shows from the books of stock, which are slow to read."""
     version: NonNegativeInt = 0
     offered: str = ""
     """The ids of the firm deliveries that the button offers to approve."""
@@ -85,9 +87,10 @@ class PlanCard:
     def __init__(self, branch: Branch, asked: Screen, *, early: Collection[int] = (), follow: bool = False) -> None:
         """`follow` waits for the result of all that is in the queue now."""
         self.branch, self.asked, self.early = branch, asked, early
-        self._pulse = pulse(branch)
+        self.pulse = pulse(branch)
         self.branch_status = BranchStatus(branch)
         self.plan = self.branch_status.plan
+        self.version = self.plan.version.number if self.plan else 0
         waiting = [] if self.branch_status.failure else self.branch_status.waiting
         # Nothing can be approved until an edit has been planned for, so a card that is opened meanwhile waits for that.
         followed = (c.pk for c in waiting if follow or (c.trigger == Trigger.MANAGER_EDIT and not asked.pulse))
@@ -179,23 +182,35 @@ class PlanCard:
     @cached_property
     def screen(self) -> Screen:
         """What the browser shows once it has this card."""
-        version = self.plan.version.number if self.plan else 0
-        awaiting = self.branch_status.awaiting
-        states = [(block.state, block.firm) for block in self.display.blocks] if self.display else []
-        basis = self.plan and (self.plan.confirmation.basis_id, len(self.plan.decisions), len(self.plan.gaps))
-        idle = not self.plan and (bool(self.branch_status.waiting), self.branch_status.last_run)
-        rules = [str(rule) for rule in (*self.edits, *self.pins, *self.outages)] + [edit.note for edit in self.edits]
-        shown = (version, basis, idle, states, rules, self.waits_for, self.branch_status.blocked, self.first_approvals)
-        asked = [row.item.pk for row in self.spot_counts]
         return self.asked.model_copy(
             update={
-                "pulse": self._pulse,
-                "body": sha256(repr((shown, asked)).encode()).hexdigest()[:12],
-                "version": version,
-                "offered": "" if self.waits_for else "-".join(str(due.pk) for due in awaiting),
+                "pulse": self.pulse,
+                "body": self._body,
+                "stock": self._stock,
+                "version": self.version,
+                "offered": "" if self.waits_for else "-".join(str(due.pk) for due in self.branch_status.awaiting),
                 "waits_for": self.waits_for,
             }
         )
+
+    @property
+    def differs_from_screen(self) -> bool:
+        """While a change is being checked, what follows from stock waits for the result, and leaves it the CPU."""
+        is_checking = self.branch_status.waiting and not self.branch_status.failure
+        return self._body != self.asked.body or (not is_checking and self._stock != self.asked.stock)
+
+    @cached_property
+    def _body(self) -> str:
+        status = self.branch_status
+        states = [(block.state, block.firm) for block in self.display.blocks] if self.display else []
+        basis = self.plan and (self.plan.confirmation.basis_id, len(self.plan.decisions))
+        idle = not self.plan and (bool(status.waiting), status.last_run)
+        rules = [str(rule) for rule in (*self.edits, *self.pins, *self.outages)] + [edit.note for edit in self.edits]
+        return _digest(self.version, basis, idle, states, rules, self.waits_for, status.blocked, self.first_approvals)
+
+    @cached_property
+    def _stock(self) -> str:
+        return _digest(self.plan and len(self.plan.gaps), [row.item.pk for row in self.spot_counts])
 
     @property
     def must_hold(self) -> bool:
@@ -204,7 +219,11 @@ class PlanCard:
             return False
         offered = {*self.asked.offered.split("-"), *map(str, self.early)}
         grown = any(str(block.delivery.pk) not in offered for block in self.chosen)
-        return not self.asked.waits_for and (grown or self.screen.version != self.asked.version)
+        return not self.asked.waits_for and (grown or self.version != self.asked.version)
+
+
+def _digest(*shown: object) -> str:
+    return sha256(repr(shown).encode()).hexdigest()[:12]
 
 
 def show(

@@ -38,9 +38,9 @@ def poll(request: BranchRequest) -> HttpResponse:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     card = PlanCard(request.branch, seen, early=ids(request.GET, "early"))
     held = Right.MANAGE in request.rights and card.must_hold
-    if not held and card.screen.body != seen.body:
+    if not held and card.differs_from_screen:
         return reswap(retarget(show(request, card), "#live"), "innerHTML")
-    context = {"card": card, "screen": seen.model_copy(update={"pulse": card.screen.pulse}), "held": held}
+    context = {"card": card, "screen": seen.model_copy(update={"pulse": card.pulse}), "held": held}
     if held and card.plan and card.plan.version.number != seen.version:
         context["newer"] = differences_to(card.plan.version, seen.version)
     return render(request, "plans/card/status.html", context)
@@ -51,7 +51,7 @@ def outlook(request: BranchRequest, number: int) -> HttpResponse:
     """The later deliveries, once their fold is opened. Those of a version that has been replaced are only to read."""
     version = get_object_or_404(request.branch.versions, number=number)
     card = PlanCard(request.branch, Screen.read(request.GET))
-    newest = card.screen.version == number
+    newest = card.version == number
     display = card.display if newest and card.display else VersionDisplay(VersionStatus(version, card.branch_status))
     context = {"card": card, "screen": card.asked, "display": display, "plan": display.plan, "readonly": not newest}
     return render(request, "plans/card/outlook.html", context)
@@ -76,7 +76,7 @@ def changes(request: BranchRequest, number: int) -> HttpResponse:
 def choose(request: BranchRequest, number: int) -> HttpResponse:
     """The approve button, after a tick. It carries the ids that its amount adds up, so the two never differ."""
     card = PlanCard(request.branch, Screen.read(request.GET), early=ids(request.GET, "early"))
-    if card.screen.version != number or card.must_hold:
+    if card.version != number or card.must_hold:
         fresh = PlanCard(request.branch, Screen(since=number), early=card.early)
         return _conflict(request, fresh, Refusal("The plan changed while you were choosing. Look at it again."))
     return render(request, "plans/card/decide.html", {"card": card})

@@ -143,6 +143,17 @@ def test_a_version_awaiting_a_decision_is_never_replaced_unasked(kitchen, phone)
     assert phone.poll(strip).status_code == 204
 
 
+def test_an_open_card_reads_no_stock_until_a_change_has_been_checked(kitchen, phone):
+    kitchen.plan()
+    card = phone.open()
+    kitchen.count({kitchen.veg: 0.1})
+
+    with CaptureQueriesContext(connection) as queries:
+        checking = phone.poll(card)
+    assert "Checking the plan" in text(checking)
+    assert not [query for query in queries if "ledger_" in query["sql"]]
+
+
 def test_someone_who_cannot_approve_sees_the_new_version_at_once(kitchen, phone_of):
     kitchen.plan()
     phone = phone_of(kitchen.staff)
