@@ -11,7 +11,7 @@ from planning.ledger.checkpoints import keep_checkpoints
 from restock.admin.site import site
 from tests.kitchen import MON, Kitchen
 
-PAGES = {"/": 61, "/plan/": 40, "/stock/count/": 17}
+PAGES = {"/": 62, "/plan/": 40, "/stock/count/": 17}
 MOST_FOR_AN_ADMIN_LIST = 9
 
 
@@ -48,3 +48,14 @@ def test_query_counts(db, client, size):
     assert {page: queries(page) for page in PAGES} == PAGES
     lists = [reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist") for model in site._registry]
     assert {page: made for page in lists if (made := queries(page)) > MOST_FOR_AN_ADMIN_LIST} == {}
+
+
+@pytest.mark.parametrize("person", ["owner", "staff"])
+def test_a_second_look_at_today_does_not_replay_the_ledger(db, client, django_capture_on_commit_callbacks, person):
+    kitchen = trading_kitchen(2)
+    client.force_login(getattr(kitchen, person))
+    with django_capture_on_commit_callbacks(execute=True):
+        assert "Running out" in client.get("/").text
+    with CaptureQueriesContext(connection) as made:
+        client.get("/")
+    assert not [query for query in made if "ledger_checkpoint" in query["sql"]]

@@ -200,22 +200,21 @@ class Agenda:
             return []
         told = {int(gap.ingredient.id): gap.days[0] for gap in reversed(self.plan.alarms)}
         found: dict[object, RunningOut] = {}
+        items = Ingredient.objects.in_bulk(self.branch_status.running_out)
         for pk, shortage in self.branch_status.running_out.items():
             if shortage.day < told.get(pk, date.max):
-                item, together = (
-                    self.branch_status.supplies.stock[pk].ingredient,
-                    (shortage.day, shortage.saved_by or pk),
-                )
+                item, together = items[pk], (shortage.day, shortage.saved_by or pk)
                 found.setdefault(together, RunningOut(shortage, item.unit, [])).names.append(str(item))
         return list(found.values())
 
     @property
     def gaps_for_cooks(self) -> list[tuple[Gap, Ingredient, list[Dish | Ingredient]]]:
         """With the catalogue's own dishes and preps, since the plan's have no second names."""
-        stock, gaps = self.branch_status.supplies.stock, self.plan.alarms if self.plan else []
-        items = {str(pk): own.ingredient for pk, own in stock.items()}
+        if not (gaps := self.plan.alarms if self.plan else []):
+            return []
+        items = {str(item.pk): item for item in Ingredient.objects.all()}
         named: dict[str, Dish | Ingredient] = {f"batch:{pk}": item for pk, item in items.items()}
-        named |= {str(dish.pk): dish for dish in Dish.objects.all()} if gaps else {}
+        named |= {str(dish.pk): dish for dish in Dish.objects.all()}
         return [
             (gap, items[gap.ingredient.id], [named[dish.id] for dish in gap.dishes if dish.id in named])
             for gap in gaps
