@@ -163,6 +163,11 @@ class BranchStatus:
     def failure(self) -> Assessment | None:
         return self.last_run if self.last_run and self.last_run.status == Execution.FAILED else None
 
+    @property
+    def is_checking(self) -> bool:
+        """Changes wait, and a result can be expected."""
+        return bool(self.waiting) and not self.failure
+
     @cached_property
     def unsent(self) -> list[PurchaseOrder]:
         """With those that may have been sent, and those that missed their cut-off. The nearest cut-off is first."""

@@ -196,8 +196,9 @@ class PlanCard:
     @property
     def differs_from_screen(self) -> bool:
         """While a change is being checked, what follows from stock waits for the result, and leaves it the CPU."""
-        is_checking = self.branch_status.waiting and not self.branch_status.failure
-        return self._body != self.asked.body or (not is_checking and self._stock != self.asked.stock)
+        if self._body != self.asked.body:
+            return True
+        return not self.branch_status.is_checking and self._stock != self.asked.stock
 
     @cached_property
     def _body(self) -> str:
